@@ -1,0 +1,1 @@
+"""Recognises how the toy is handled, with the stacked networks."""

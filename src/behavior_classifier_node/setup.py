@@ -1,0 +1,16 @@
+from setuptools import find_packages, setup
+
+NAME = "behavior_classifier_node"
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    packages=find_packages(),
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+    ],
+    entry_points={
+        "console_scripts": ["behavior_classifier_node = behavior_classifier_node.main:main"]
+    },
+)

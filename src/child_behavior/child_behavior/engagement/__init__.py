@@ -1,0 +1,1 @@
+"""Pictures -> the child's face -> cues -> a steady engagement state."""

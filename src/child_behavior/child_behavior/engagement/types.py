@@ -1,0 +1,77 @@
+"""What flows through the engagement chain."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Engagement(StrEnum):
+    ENGAGED = "engaged"
+    DISENGAGED = "disengaged"
+    ABSENT = "absent"  # no child in view
+    UNKNOWN = "unknown"  # no usable pictures
+
+
+@dataclass(frozen=True, slots=True)
+class RawFrame:
+    """Pixels laid out as in sensor_msgs/Image."""
+
+    stamp_ns: int
+    data: bytes | memoryview
+    width: int
+    height: int
+    step: int
+    encoding: str
+    big_endian: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class CompressedFrame:
+    """A JPEG or PNG file's bytes."""
+
+    stamp_ns: int
+    data: bytes | memoryview
+
+
+Frame = RawFrame | CompressedFrame
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """Pixels in the picture as it came, from its top left corner."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, slots=True)
+class EngagementState:
+    """The verdict on one frame. The fields are those of EngagementState.msg; angles in radians."""
+
+    stamp_ns: int
+    state: str
+    reason: str = ""
+    score: float = 0.0
+    yaw: float = math.nan
+    pitch: float = math.nan
+    roll: float = math.nan
+    face: Box | None = None
+    face_count: int = 0
+    quarter_turns: int = 0
+    cues: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class StageVerdict:
+    """The vote on one stage of an assessment. The fields are those of StageVerdict.msg."""
+
+    stage: str
+    start_ns: int
+    end_ns: int
+    verdict: str
+    votes_for: int
+    votes_against: int
+    abstentions: int

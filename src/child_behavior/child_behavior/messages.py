@@ -1,0 +1,238 @@
+"""Core types <-> ROS messages. The message classes are rclpy's live, and rosbags' offline."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from child_behavior.clock import NS_PER_S
+from child_behavior.engagement.types import (
+    Box,
+    CompressedFrame,
+    EngagementState,
+    Frame,
+    RawFrame,
+    StageVerdict,
+)
+from child_behavior.motion.types import BehaviorEvent, BehaviorState, ImuBlock, MotionFeatures
+from child_behavior.response.types import Alert, Response, Session
+
+_MISSING_SENSOR = -1  # in covariance[0], by REP-145
+_NO_ACT = BehaviorEvent(label="", start_ns=0, detected_at_ns=0, confidence=0.0)
+
+
+class MessageBuilder:
+    """Builds our messages. `message_class` maps a name like "std_msgs/msg/Header" to its class."""
+
+    def __init__(self, message_class: Callable[[str], Any]) -> None:
+        self._class = message_class
+
+    def time(self, stamp_ns: int) -> Any:
+        sec, nanosec = divmod(stamp_ns, NS_PER_S)
+        return self._class("builtin_interfaces/msg/Time")(sec=sec, nanosec=nanosec)
+
+    def header(self, stamp_ns: int, frame_id: str = "") -> Any:
+        return self._class("std_msgs/msg/Header")(stamp=self.time(stamp_ns), frame_id=frame_id)
+
+    def features(self, window: MotionFeatures, frame_id: str = "") -> Any:
+        return self._class("child_behavior_msgs/msg/MotionFeatures")(
+            header=self.header(window.stamp_ns, frame_id),
+            kurtosis=float(window.kurtosis),
+            sma=float(window.sma),
+            peak_acceleration=float(window.peak_acceleration),
+            feature_set=window.feature_set,
+            values=window.values,
+            has_gyroscope=bool(window.has_gyroscope),
+            handled=bool(window.handled),
+            restarted=bool(window.restarted),
+            fault=window.fault,
+        )
+
+    def event(self, event: BehaviorEvent, frame_id: str = "") -> Any:
+        return self._class("child_behavior_msgs/msg/BehaviorEvent")(
+            header=self.header(event.detected_at_ns, frame_id),
+            label=str(event.label),
+            start=self.time(event.start_ns),
+            confidence=float(event.confidence),
+        )
+
+    def behavior(self, state: BehaviorState, frame_id: str = "") -> Any:
+        return self._class("child_behavior_msgs/msg/BehaviorState")(
+            header=self.header(state.stamp_ns, frame_id),
+            classes=list(state.classes),
+            probabilities=state.probabilities,
+            handled=bool(state.handled),
+            act=self.event(state.act or _NO_ACT, frame_id),
+            fault=state.fault,
+        )
+
+    def engagement(self, state: EngagementState, frame_id: str = "") -> Any:
+        return self._class("child_behavior_msgs/msg/EngagementState")(
+            header=self.header(state.stamp_ns, frame_id),
+            state=str(state.state),
+            reason=state.reason,
+            score=float(state.score),
+            yaw=float(state.yaw),
+            pitch=float(state.pitch),
+            roll=float(state.roll),
+            face=self._region(state.face or Box(0, 0, 0, 0)),
+            face_count=min(state.face_count, 255),
+            quarter_turns=int(state.quarter_turns),
+            cue_names=list(state.cues),
+            cues=np.array(list(state.cues.values()), np.float32),
+        )
+
+    def verdict(self, verdict: StageVerdict) -> Any:
+        return self._class("child_behavior_msgs/msg/StageVerdict")(
+            header=self.header(verdict.end_ns),
+            start=self.time(verdict.start_ns),
+            stage=verdict.stage,
+            verdict=str(verdict.verdict),
+            votes_for=verdict.votes_for,
+            votes_against=verdict.votes_against,
+            abstentions=verdict.abstentions,
+        )
+
+    def response(self, response: Response) -> Any:
+        return self._class("child_behavior_msgs/msg/RobotResponse")(
+            header=self.header(response.stamp_ns),
+            sequence=response.sequence,
+            mode=str(response.mode),
+            cause=str(response.cause),
+            reason=response.reason,
+            cue=response.cue,
+            cue_sequence=response.cue_sequence,
+            speed_scale=float(response.speed_scale),
+        )
+
+    def alert(self, alert: Alert) -> Any:
+        return self._class("child_behavior_msgs/msg/Alert")(
+            header=self.header(alert.stamp_ns), id=alert.id, kind=str(alert.kind), text=alert.text
+        )
+
+    def session(self, session: Session) -> Any:
+        return self._class("child_behavior_msgs/msg/Session")(
+            header=self.header(session.stamp_ns),
+            id=session.id,
+            participant=session.participant,
+            condition=session.condition,
+        )
+
+    def _region(self, box: Box) -> Any:
+        # The message's fields are unsigned, and a face can reach past the picture's edge.
+        left, top = max(0, round(box.x)), max(0, round(box.y))
+        return self._class("sensor_msgs/msg/RegionOfInterest")(
+            x_offset=left,
+            y_offset=top,
+            width=max(0, round(box.x + box.width) - left),
+            height=max(0, round(box.y + box.height) - top),
+            do_rectify=False,
+        )
+
+
+def read_time(time: Any) -> int:
+    return int(time.sec) * NS_PER_S + int(time.nanosec)
+
+
+def read_imu(messages: Sequence[Any], stamps_ns: Sequence[int]) -> ImuBlock:
+    """The caller gives the stamps, since only it knows when an unstamped message arrived."""
+    no_accelerometer, no_gyroscope = (np.nan,) * 3, (0.0,) * 3
+    acceleration = [
+        _vector(m.linear_acceleration, m.linear_acceleration_covariance, no_accelerometer)
+        for m in messages
+    ]
+    rates = [
+        _vector(m.angular_velocity, m.angular_velocity_covariance, no_gyroscope) for m in messages
+    ]
+    return ImuBlock(
+        np.array(stamps_ns, np.int64),
+        np.array(acceleration, np.float64),
+        np.array(rates, np.float64) if any(rate is not no_gyroscope for rate in rates) else None,
+    )
+
+
+def read_frame(message: Any, stamp_ns: int) -> Frame:
+    """A sensor_msgs Image or CompressedImage, without copying its pixels."""
+    data = memoryview(message.data)
+    if hasattr(message, "format"):
+        return CompressedFrame(stamp_ns, data)
+    layout = (message.width, message.height, message.step, message.encoding)
+    return RawFrame(stamp_ns, data, *layout, big_endian=bool(message.is_bigendian))
+
+
+def read_features(message: Any) -> MotionFeatures:
+    return MotionFeatures(
+        stamp_ns=read_time(message.header.stamp),
+        kurtosis=message.kurtosis,
+        sma=message.sma,
+        peak_acceleration=message.peak_acceleration,
+        feature_set=message.feature_set,
+        values=np.asarray(message.values, np.float32),
+        has_gyroscope=message.has_gyroscope,
+        handled=message.handled,
+        restarted=message.restarted,
+        fault=message.fault,
+    )
+
+
+def read_event(message: Any) -> BehaviorEvent:
+    return BehaviorEvent(
+        label=message.label,
+        start_ns=read_time(message.start),
+        detected_at_ns=read_time(message.header.stamp),
+        confidence=message.confidence,
+    )
+
+
+def read_behavior(message: Any) -> BehaviorState:
+    return BehaviorState(
+        stamp_ns=read_time(message.header.stamp),
+        classes=tuple(message.classes),
+        probabilities=np.asarray(message.probabilities, np.float32),
+        handled=message.handled,
+        act=read_event(message.act) if message.act.label else None,
+        fault=message.fault,
+    )
+
+
+def read_engagement(message: Any) -> EngagementState:
+    face = message.face
+    return EngagementState(
+        stamp_ns=read_time(message.header.stamp),
+        state=message.state,
+        reason=message.reason,
+        score=message.score,
+        yaw=message.yaw,
+        pitch=message.pitch,
+        roll=message.roll,
+        face=Box(face.x_offset, face.y_offset, face.width, face.height) if face.width else None,
+        face_count=message.face_count,
+        quarter_turns=message.quarter_turns,
+        cues=dict(zip(message.cue_names, map(float, message.cues), strict=False)),
+    )
+
+
+def read_response(message: Any) -> Response:
+    return Response(
+        stamp_ns=read_time(message.header.stamp),
+        sequence=message.sequence,
+        mode=message.mode,
+        cause=message.cause,
+        reason=message.reason,
+        cue=message.cue,
+        cue_sequence=message.cue_sequence,
+        speed_scale=message.speed_scale,
+    )
+
+
+def read_alert(message: Any) -> Alert:
+    return Alert(read_time(message.header.stamp), message.id, message.kind, message.text)
+
+
+def read_session(message: Any) -> Session:
+    stamp_ns = read_time(message.header.stamp)
+    return Session(stamp_ns, message.id, message.participant, message.condition)
+
+
+def _vector(vector: Any, covariance: Any, missing: tuple[float, ...]) -> tuple[float, ...]:
+    return missing if covariance[0] == _MISSING_SENSOR else (vector.x, vector.y, vector.z)

@@ -1,0 +1,1 @@
+"""Model folders, and the third-party face models."""

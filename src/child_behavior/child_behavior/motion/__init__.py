@@ -1,0 +1,1 @@
+"""IMU samples -> windows of features -> one event for each act."""

@@ -1,0 +1,74 @@
+"""What flows through the motion chain."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+GRAVITY = 9.80665
+
+
+class Handling(StrEnum):
+    """The shipped classes. Labels travel as plain strings, since labs add their own."""
+
+    IDLE = "idle"
+    PICKUP = "pickup"
+    HIT = "hit"
+    SHAKE = "shake"
+    DROP = "drop"
+    THROW = "throw"
+
+
+ROUGH = frozenset({Handling.HIT, Handling.SHAKE, Handling.DROP, Handling.THROW})
+
+
+@dataclass(frozen=True, slots=True)
+class ImuBlock:
+    """One or more samples, in the order in which they arrived."""
+
+    stamps_ns: NDArray[np.int64]  # (n,)
+    acceleration: NDArray[np.float64]  # (n, 3), m/s² with gravity; NaN with no accelerometer
+    angular_velocity: NDArray[np.float64] | None = None  # (n, 3), rad/s
+
+
+@dataclass(frozen=True, slots=True)
+class MotionFeatures:
+    """One window. The fields are those of MotionFeatures.msg."""
+
+    stamp_ns: int
+    kurtosis: float
+    sma: float
+    peak_acceleration: float
+    feature_set: str
+    values: NDArray[np.float32]
+    has_gyroscope: bool
+    handled: bool
+    restarted: bool
+    fault: str
+
+
+@dataclass(frozen=True, slots=True)
+class BehaviorEvent:
+    """One act. The fields are those of BehaviorEvent.msg."""
+
+    label: str
+    start_ns: int
+    detected_at_ns: int
+    confidence: float  # exactly a float32, so that it is the same after a trip through a message
+
+
+@dataclass(frozen=True, slots=True)
+class BehaviorState:
+    """The verdict on one window. Every act shows in at least the state that detected it."""
+
+    stamp_ns: int
+    classes: tuple[str, ...]
+    probabilities: NDArray[np.float32]
+    handled: bool
+    act: BehaviorEvent | None
+    fault: str
+
+    @property
+    def new_event(self) -> BehaviorEvent | None:
+        return self.act if self.act and self.act.detected_at_ns == self.stamp_ns else None

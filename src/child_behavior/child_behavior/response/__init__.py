@@ -1,0 +1,1 @@
+"""Motion and engagement -> what the robot does."""

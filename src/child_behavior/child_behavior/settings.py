@@ -1,0 +1,146 @@
+"""Typed settings, declared once and read from ROS parameters or from a ROS parameter file."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, ClassVar, Self, get_args
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from child_behavior.errors import InputError
+
+
+def setting(
+    default: Any,
+    description: str,
+    *,
+    low: float | None = None,
+    high: float | None = None,
+    node: str | None = None,
+) -> Any:
+    """Declare a setting. `node` names its only reader, in a group that several nodes share."""
+    extra: dict[str, Any] = {"node": node}
+    return Field(default, description=description, ge=low, le=high, json_schema_extra=extra)
+
+
+class Settings(BaseModel):
+    """One flat group of settings. Fields are bool, int, float, str or a Literal of strings."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", strict=True, allow_inf_nan=False, protected_namespaces=()
+    )
+    group: ClassVar[str]
+    nodes: ClassVar[tuple[str, ...]]
+
+    @classmethod
+    def from_values(cls, values: Mapping[str, object]) -> Self:
+        """Check values that are keyed without the group, and refuse bad ones by name."""
+        try:
+            return cls.model_validate(dict(values))
+        except ValidationError as error:
+            raise InputError(" ".join(map(cls._explain, error.errors()))) from None
+
+    @classmethod
+    def from_file(cls, path: Path | None) -> Self:
+        """This group as the nodes would read it from a ROS parameter file, if one is given."""
+        if path is None:
+            return cls()
+        try:
+            return cls.from_values(cls._values_in(_read_sections(path)))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+    @classmethod
+    def readers(cls, name: str) -> tuple[str, ...]:
+        """The nodes that use a setting."""
+        field = cls.model_fields.get(name)
+        extra = field.json_schema_extra if field else None
+        node = extra.get("node") if isinstance(extra, dict) else None
+        return (node,) if isinstance(node, str) else cls.nodes
+
+    @classmethod
+    def allowed(cls, name: str) -> str:
+        """The values that a setting takes, in words; empty if its type says it all."""
+        field = cls.model_fields[name]
+        bounds = {
+            key: getattr(b, key) for b in field.metadata for key in ("ge", "le") if hasattr(b, key)
+        }
+        limits = [
+            f"{word} {bounds[key]:g}"
+            for key, word in (("ge", "from"), ("le", "to"))
+            if key in bounds
+        ]
+        return " ".join(limits) or ", ".join(get_args(field.annotation))
+
+    def changed(self, **values: object) -> Self:
+        return self.from_values(self.model_dump() | values)
+
+    @classmethod
+    def _values_in(cls, sections: Mapping[str, Mapping[str, object]]) -> dict[str, object]:
+        for_all: dict[str, object] = {}
+        for_one: dict[str, object] = {}
+        for section, parameters in sections.items():
+            node = section.rsplit("/", 1)[-1]
+            for key, value in parameters.items():
+                group, _, name = key.partition(".")
+                if group != cls.group:
+                    continue
+                if node in ("*", "**"):
+                    for_all[name] = value
+                elif node not in cls.readers(name):
+                    home = " and ".join(f"/**/{reader}" for reader in cls.readers(name))
+                    raise InputError(f"{key} has no effect under {section}. Put it under {home}.")
+                elif for_one.setdefault(name, value) != value:
+                    raise InputError(f"{key} has two values. Give every node the same one.")
+        return for_all | for_one
+
+    @classmethod
+    def _explain(cls, problem: Mapping[str, Any]) -> str:
+        reason = str(problem["msg"]).removeprefix("Value error, ").rstrip(".")
+        if not problem["loc"]:
+            return f"{reason}."
+        name = str(problem["loc"][0])
+        if problem["type"] == "extra_forbidden":
+            (nearest,) = get_close_matches(name, cls.model_fields, n=1, cutoff=0)
+            return f"{cls.group}.{name} is no setting. The nearest is {cls.group}.{nearest}."
+        return f"{cls.group}.{name} is {problem['input']!r}: {reason[0].lower()}{reason[1:]}."
+
+
+def as_parameter_file(*groups: Settings) -> str:
+    """The text of a ROS parameter file that sets exactly these values."""
+    sections: dict[str, Any] = {}
+    for settings in groups:
+        for name, value in settings.model_dump(mode="json").items():
+            for node in settings.readers(name):
+                parameters = sections.setdefault(f"/**/{node}", {"ros__parameters": {}})
+                parameters["ros__parameters"].setdefault(settings.group, {})[name] = value
+    return yaml.safe_dump(sections, sort_keys=False, allow_unicode=True)
+
+
+def _read_sections(path: Path) -> dict[str, dict[str, object]]:
+    try:
+        document = yaml.safe_load(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{error.strerror}.") from None
+    except yaml.YAMLError as error:
+        raise InputError(f"not valid YAML: {' '.join(str(error).split())}") from None
+    sections: dict[str, dict[str, object]] = {}
+    for keys, value in _leaves(document or {}):
+        if "ros__parameters" not in keys[1:]:
+            raise InputError(
+                f"'{'.'.join(keys) or value}' is not under '/**/<node>:' and 'ros__parameters:'. "
+                "Follow config/default.yaml."
+            )
+        split = keys.index("ros__parameters")
+        if keys[split + 1 :]:
+            sections.setdefault("/".join(keys[:split]), {})[".".join(keys[split + 1 :])] = value
+    return sections
+
+
+def _leaves(tree: object, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
+    if isinstance(tree, dict):
+        for key, branch in tree.items():
+            yield from _leaves(branch, (*keys, str(key)))
+    else:
+        yield keys, tree

@@ -1,0 +1,17 @@
+"""For colcon alone. pip reads the pyproject.toml at the repository's root."""
+
+from setuptools import find_packages, setup
+
+NAME = "child_behavior"
+DATA = ("css", "csv", "html", "js", "json", "msg", "onnx", "yaml")
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    packages=find_packages(),
+    package_data={NAME: ["py.typed", *(f"**/*.{kind}" for kind in DATA)]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+    ],
+)

@@ -1,0 +1,1 @@
+"""Launch files, configuration, and all the nodes in one process."""

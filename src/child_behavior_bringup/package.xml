@@ -1,0 +1,25 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>child_behavior_bringup</name>
+  <version>0.1.0</version>
+  <description>Launch files, configuration, and all the nodes in one process.</description>
+  <maintainer email="maintainers@users.noreply.childbehavior.example">child-behavior maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>ament_index_python</exec_depend>
+  <exec_depend>behavior_classifier_node</exec_depend>
+  <exec_depend>child_behavior</exec_depend>
+  <exec_depend>child_behavior_drivers</exec_depend>
+  <exec_depend>child_behavior_monitor</exec_depend>
+  <exec_depend>child_behavior_ros</exec_depend>
+  <exec_depend>engagement_node</exec_depend>
+  <exec_depend>imu_feature_node</exec_depend>
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>robot_response_node</exec_depend>
+  <exec_depend>ros2launch</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,22 @@
+from setuptools import find_packages, setup
+
+NAME = "child_behavior_drivers"
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    packages=find_packages(),
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+    ],
+    entry_points={
+        "console_scripts": [
+            "imu = child_behavior_drivers.main:imu",
+            "camera = child_behavior_drivers.main:camera",
+            "actuators = child_behavior_drivers.main:actuators",
+            "player = child_behavior_drivers.main:player",
+            "check = child_behavior_drivers.main:check",
+        ]
+    },
+)

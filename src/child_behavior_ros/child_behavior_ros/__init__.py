@@ -1,0 +1,1 @@
+"""What all nodes share: start-up, parameters, topics and diagnostics."""

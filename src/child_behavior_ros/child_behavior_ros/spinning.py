@@ -1,0 +1,77 @@
+"""One single-threaded executor for each thread, so that slow frames never delay the IMU."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from child_behavior.errors import InputError
+from child_behavior_ros.node import Finished, SuiteNode
+
+Endings = SimpleQueue[BaseException | None]
+SIGNAL_POLL_S = 0.2
+
+
+def spin(
+    threads: Sequence[Sequence[type[SuiteNode]]], arguments: Sequence[str] | None, endings: Endings
+) -> None:
+    try:
+        rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    except Exception as error:  # rclpy's errors for bad arguments have no public names
+        cause = " ".join(str(error).split()).partition(", at ")[0]
+        raise InputError(f"{cause}. Check the ROS arguments and the parameter file.") from None
+    with ExitStack() as cleanup:
+        cleanup.callback(rclpy.try_shutdown)
+        executors = [_executor_for(node_classes, cleanup) for node_classes in threads]
+        for executor in executors:
+            cleanup.callback(_Spinner(executor, endings).stop)
+        ending = _wait(endings)
+    if ending is not None:
+        raise ending
+
+
+def _executor_for(
+    node_classes: Sequence[type[SuiteNode]], cleanup: ExitStack
+) -> SingleThreadedExecutor:
+    executor = SingleThreadedExecutor()
+    for node_class in node_classes:
+        node = node_class()
+        cleanup.callback(node.destroy_node)
+        cleanup.callback(node.close)
+        executor.add_node(node)
+    return executor
+
+
+def _wait(endings: Endings) -> BaseException | None:
+    # A signal that the kernel gives to another thread does not interrupt an endless wait.
+    while True:
+        with suppress(Empty):
+            return endings.get(timeout=SIGNAL_POLL_S)
+
+
+class _Spinner:
+    def __init__(self, executor: SingleThreadedExecutor, endings: Endings) -> None:
+        self._executor = executor
+        self._endings = endings
+        self._stopping = Event()
+        self._thread = Thread(target=self._spin)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._executor.wake()
+        self._thread.join()
+        self._executor.shutdown()
+
+    def _spin(self) -> None:
+        try:
+            while not self._stopping.is_set():
+                self._executor.spin_once()
+        except Finished:
+            self._endings.put(None)
+        except BaseException as error:
+            self._endings.put(error)

@@ -1,0 +1,82 @@
+"""Each shared topic's name, type and QoS, stated once for both of its ends."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from child_behavior_msgs import msg
+from diagnostic_msgs.msg import DiagnosticArray
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import CompressedImage, Image, Imu
+from std_msgs.msg import ColorRGBA, String
+
+from child_behavior.messages import MessageBuilder
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    type: Any
+    qos: QoSProfile
+
+    @property
+    def type_name(self) -> str:
+        return f"{self.type.__module__.partition('.')[0]}/msg/{self.type.__name__}"
+
+    def for_driver(self) -> "Topic":
+        """A reliable publisher is heard by every subscriber, a best-effort one by only some."""
+        return replace(self, qos=reliable(self.qos.depth))
+
+
+def reliable(depth: int) -> QoSProfile:
+    return QoSProfile(depth=depth)
+
+
+def best_effort(depth: int) -> QoSProfile:
+    return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+def latched(depth: int) -> QoSProfile:
+    return QoSProfile(depth=depth, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+IMU = Topic("imu/data_raw", Imu, best_effort(500))
+IMAGE = Topic("camera/image_raw", Image, best_effort(1))
+FEATURES = Topic("motion/features", msg.MotionFeatures, reliable(500))
+BEHAVIOR = Topic("behavior/state", msg.BehaviorState, reliable(500))
+EVENTS = Topic("behavior/events", msg.BehaviorEvent, reliable(100))
+ENGAGEMENT = Topic("engagement/state", msg.EngagementState, reliable(100))
+FACE_CROP = Topic("engagement/face", Image, best_effort(1))
+ANNOTATED = Topic("engagement/annotated", Image, best_effort(1))
+STAGE = Topic("assessment/stage", String, reliable(10))
+VERDICT = Topic("assessment/verdict", msg.StageVerdict, reliable(10))
+RESPONSE = Topic("robot/response", msg.RobotResponse, latched(20))
+ALERTS = Topic("robot/alerts", msg.Alert, latched(50))
+SESSION = Topic("robot/session", msg.Session, latched(1))
+SPEECH = Topic("robot/speech", String, reliable(10))
+LIGHT = Topic("robot/light", ColorRGBA, reliable(10))
+PLAYBACK = Topic("player/playback", msg.Playback, latched(3))
+DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, reliable(20))
+
+HOLD_SERVICE = "robot/hold"  # std_srvs/Trigger
+RESUME_SERVICE = "robot/resume"  # std_srvs/Trigger
+NEW_CHILD_SERVICE = "robot/new_child"  # child_behavior_msgs/NewChild
+
+
+def image_topic(node: Node, transport: str) -> Topic:
+    """The suffix goes on the resolved name, so one remapping serves both transports."""
+    if transport == "compressed":
+        name = f"{node.resolve_topic_name(IMAGE.name)}/compressed"
+        return Topic(name, CompressedImage, IMAGE.qos)
+    return IMAGE
+
+
+@cache
+def _message_class(name: str) -> Any:
+    package, _, kind = name.split("/")
+    return getattr(import_module(f"{package}.msg"), kind)
+
+
+build = MessageBuilder(_message_class)

@@ -1,0 +1,21 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>child_behavior_ros</name>
+  <version>0.1.0</version>
+  <description>What all nodes share: start-up, parameters, topics and diagnostics.</description>
+  <maintainer email="maintainers@users.noreply.childbehavior.example">child-behavior maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>child_behavior</exec_depend>
+  <exec_depend>child_behavior_msgs</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>rcl_interfaces</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,1 @@
+"""Tells from the camera whether the child attends."""

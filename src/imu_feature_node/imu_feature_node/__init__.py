@@ -1,0 +1,1 @@
+"""Turns IMU samples into sliding windows of features."""

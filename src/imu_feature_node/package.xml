@@ -1,0 +1,15 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>imu_feature_node</name>
+  <version>0.1.0</version>
+  <description>Turns IMU samples into sliding windows of features.</description>
+  <maintainer email="maintainers@users.noreply.childbehavior.example">child-behavior maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>child_behavior</exec_depend>
+  <exec_depend>child_behavior_ros</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,1 @@
+"""Adapts what the robot does to handling and engagement."""
