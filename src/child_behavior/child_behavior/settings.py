@@ -1,5 +1,6 @@
 """Typed settings, declared once and read from ROS parameters or from a ROS parameter file."""
 
+import math
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,6 +10,8 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from child_behavior.errors import InputError
+
+_WILDCARDS = ("*", "**")
 
 
 def setting(
@@ -78,22 +81,23 @@ class Settings(BaseModel):
 
     @classmethod
     def _values_in(cls, sections: Mapping[str, Mapping[str, object]]) -> dict[str, object]:
-        for_all: dict[str, object] = {}
-        for_one: dict[str, object] = {}
+        values: dict[str, object] = {}
+        set_by: dict[str, str] = {}
         for section, parameters in sections.items():
             node = section.rsplit("/", 1)[-1]
             for key, value in parameters.items():
                 group, _, name = key.partition(".")
                 if group != cls.group:
                     continue
-                if node in ("*", "**"):
-                    for_all[name] = value
-                elif node not in cls.readers(name):
+                if node not in (*_WILDCARDS, *cls.readers(name)):
                     home = " and ".join(f"/**/{reader}" for reader in cls.readers(name))
                     raise InputError(f"{key} has no effect under {section}. Put it under {home}.")
-                elif for_one.setdefault(name, value) != value:
+                of_two_nodes = node not in _WILDCARDS and set_by.get(name, "*") not in _WILDCARDS
+                if of_two_nodes and values[name] != value:
                     raise InputError(f"{key} has two values. Give every node the same one.")
-        return for_all | for_one
+                # As in rclpy, a later section wins.
+                values[name], set_by[name] = value, node
+        return values
 
     @classmethod
     def _explain(cls, problem: Mapping[str, Any]) -> str:
@@ -109,24 +113,38 @@ class Settings(BaseModel):
 
 def as_parameter_file(*groups: Settings) -> str:
     """The text of a ROS parameter file that sets exactly these values."""
-    sections: dict[str, Any] = {}
+    sections: dict[str, dict[str, list[str]]] = {}
     for settings in groups:
         for name, value in settings.model_dump(mode="json").items():
             for node in settings.readers(name):
-                parameters = sections.setdefault(f"/**/{node}", {"ros__parameters": {}})
-                parameters["ros__parameters"].setdefault(settings.group, {})[name] = value
-    return yaml.safe_dump(sections, sort_keys=False, allow_unicode=True)
+                lines = sections.setdefault(node, {}).setdefault(settings.group, [])
+                lines.append(f"      {name}: {_scalar(value)}\n")
+    return "".join(
+        f"/**/{node}:\n  ros__parameters:\n"
+        + "".join(f"    {group}:\n" + "".join(lines) for group, lines in section.items())
+        for node, section in sections.items()
+    )
+
+
+def _scalar(value: object) -> str:
+    # Text is always quoted: ROS would read a bare y as true, and 1e5 as a number.
+    style = '"' if isinstance(value, str) else None
+    text = yaml.safe_dump(value, default_style=style, allow_unicode=True, width=math.inf)
+    return text.splitlines()[0]
 
 
 def _read_sections(path: Path) -> dict[str, dict[str, object]]:
     try:
-        document = yaml.safe_load(path.read_bytes())
+        # Composed, not loaded: ROS merges a repeated key, where PyYAML would drop the first.
+        document = yaml.compose(path.read_bytes(), yaml.SafeLoader)
+        leaves = list(_leaves(document)) if document else []
     except OSError as error:
         raise InputError(f"{error.strerror}.") from None
-    except yaml.YAMLError as error:
-        raise InputError(f"not valid YAML: {' '.join(str(error).split())}") from None
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        cause = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
+        raise InputError(f"not valid YAML: {cause}") from None
     sections: dict[str, dict[str, object]] = {}
-    for keys, value in _leaves(document or {}):
+    for keys, value in leaves:
         if "ros__parameters" not in keys[1:]:
             raise InputError(
                 f"'{'.'.join(keys) or value}' is not under '/**/<node>:' and 'ros__parameters:'. "
@@ -138,9 +156,9 @@ def _read_sections(path: Path) -> dict[str, dict[str, object]]:
     return sections
 
 
-def _leaves(tree: object, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
-    if isinstance(tree, dict):
-        for key, branch in tree.items():
-            yield from _leaves(branch, (*keys, str(key)))
+def _leaves(tree: yaml.Node, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
+    if isinstance(tree, yaml.MappingNode):
+        for key, branch in tree.value:
+            yield from _leaves(branch, (*keys, str(key.value)))
     else:
-        yield keys, tree
+        yield keys, yaml.SafeLoader("").construct_object(tree, deep=True)

@@ -25,3 +25,10 @@ def declare_settings(node: Node, group: type[SettingsT]) -> SettingsT:
             )
             node.declare_parameter(f"{group.group}.{name}", value, descriptor, ignore_override=True)
     return settings
+
+
+def drop_foreign_settings(node: Node) -> None:
+    """Forget the overrides that a wildcard brought here but that are meant for other nodes."""
+    for name in node.get_parameters_by_prefix(""):
+        if "." in name and not node.describe_parameter(name).read_only:
+            node.undeclare_parameter(name)

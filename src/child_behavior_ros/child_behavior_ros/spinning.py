@@ -11,6 +11,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from child_behavior.errors import InputError
 from child_behavior_ros.node import Finished, SuiteNode
+from child_behavior_ros.parameters import drop_foreign_settings
 
 Endings = SimpleQueue[BaseException | None]
 SIGNAL_POLL_S = 0.2
@@ -42,6 +43,7 @@ def _executor_for(
         node = node_class()
         cleanup.callback(node.destroy_node)
         cleanup.callback(node.close)
+        drop_foreign_settings(node)
         executor.add_node(node)
     return executor
 
