@@ -1,0 +1,1 @@
+"""Labels, and how well results agree with them."""

@@ -1,0 +1,145 @@
+"""Matches events to labelled spans one to one, so that one act reported twice is an error."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from child_behavior.evaluation.spans import IGNORE, VIGOROUS, Span
+from child_behavior.motion.types import Handling
+
+TOLERANCE_S = 0.5
+ACTS = tuple(str(label) for label in Handling if label != Handling.IDLE)
+LIKE_A_SWING = (Handling.HIT, Handling.SHAKE)
+_ENDING_IN_IMPACT = (Handling.DROP, Handling.THROW)
+
+# What a detector is allowed on top of the tolerance.
+_EARLY_START_S = 1.0  # its act may include the wind-up
+_LATE_DECISION_S = 1.5
+_LATE_EXCUSE_S = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """What is being judged, in seconds. A coder's event has no moment of detection."""
+
+    start: float
+    end: float
+    detected_at: float | None
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """A span and the event that answers it: no event is a miss, and no span a false alarm."""
+
+    span: Span | None
+    event: Event | None
+
+    @property
+    def found(self) -> bool:
+        return bool(self.span and self.event and self.span.label == self.event.label)
+
+    @property
+    def delay(self) -> float | None:
+        """Seconds from a drop's or throw's impact, or from any other start, to its detection."""
+        if not (self.span and self.event and self.found):
+            return None
+        if self.event.detected_at is None:
+            return self.event.start - self.span.start
+        from_impact = self.span.label in _ENDING_IN_IMPACT
+        return self.event.detected_at - (self.span.end if from_impact else self.span.start)
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    true: int  # labelled
+    found: int
+    false: int
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.found / (self.true + self.found + self.false)
+
+
+def match_events(
+    events: Iterable[Event],
+    spans: Sequence[Span],
+    classes: Collection[str] = ACTS,
+    tolerance: float = TOLERANCE_S,
+) -> list[Pair]:
+    """Pair one recording's events with its spans. Labels that are not in `classes` do not count."""
+    waiting = sorted((span for span in spans if span.label in classes), key=lambda s: s.start)
+    open_spans = [span for span in spans if span.label in (IGNORE, VIGOROUS)]
+    excused: Counter[Span] = Counter()
+    pairs, unmatched = [], []
+    for event in sorted((event for event in events if event.label in classes), key=_moment):
+        alike = (span for span in waiting if span.label == event.label)
+        if span := _best_fit(event, alike, tolerance):
+            waiting.remove(span)
+            pairs.append(Pair(span, event))
+        elif excuse := _excuse(event, open_spans, excused, tolerance):
+            excused[excuse] += 1
+        else:
+            unmatched.append(event)
+    for event in unmatched:
+        if confused := _best_fit(event, waiting, tolerance):
+            waiting.remove(confused)
+        pairs.append(Pair(confused, event))
+    return pairs + [Pair(span, None) for span in waiting]
+
+
+def count_by_class(pairs: Sequence[Pair]) -> dict[str, Count]:
+    """The classes that were labelled or reported at least once."""
+    true = Counter(pair.span.label for pair in pairs if pair.span)
+    reported = Counter(pair.event.label for pair in pairs if pair.event)
+    found = Counter(pair.event.label for pair in pairs if pair.event and pair.found)
+    return {
+        label: Count(true[label], found[label], reported[label] - found[label])
+        for label in sorted(true | reported)
+    }
+
+
+def macro_f1(pairs: Sequence[Pair]) -> float | None:
+    scores = [count.f1 for count in count_by_class(pairs).values()]
+    return sum(scores) / len(scores) if scores else None
+
+
+def _moment(event: Event) -> float:
+    return event.start if event.detected_at is None else event.detected_at
+
+
+def _best_fit(event: Event, spans: Iterable[Span], tolerance: float) -> Span | None:
+    """A detector answers the earliest act that it can; a coder, the one overlapped most."""
+    fitting = (span for span in spans if _fits(event, span, tolerance, _LATE_DECISION_S))
+    if event.detected_at is not None:
+        return next(fitting, None)
+    return max(
+        fitting, key=lambda s: min(s.end, event.end) - max(s.start, event.start), default=None
+    )
+
+
+def _fits(event: Event, span: Span, tolerance: float, late_s: float) -> bool:
+    first, last = span.start - tolerance, span.end + tolerance
+    if event.start > last or event.end < first:
+        return False
+    return event.detected_at is None or (
+        event.start >= span.start - (tolerance + _EARLY_START_S)
+        and max(first, event.start) <= event.detected_at <= span.end + (tolerance + late_s)
+    )
+
+
+def _excuse(
+    event: Event, spans: Sequence[Span], excused: Counter[Span], tolerance: float
+) -> Span | None:
+    """The span that leaves open what this event was."""
+    for span in spans:
+        if not span.coded:
+            if span.start <= _moment(event) <= span.end:
+                return span
+        elif (
+            (_moment(event) >= span.start if span.label == IGNORE else event.label in LIKE_A_SWING)
+            and _fits(event, span, tolerance, _LATE_EXCUSE_S)
+            and excused[span] < 1 + span.end - span.start  # more than one a second is chatter
+        ):
+            return span
+    return None

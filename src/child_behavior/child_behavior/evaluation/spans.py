@@ -1,0 +1,56 @@
+"""A labelled stretch of a recording, and the words that have a fixed meaning."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+IGNORE = "ignore"  # nobody knows what happened: neither counted nor trained on
+VIGOROUS = "vigorous"  # swung hard but never let go: a hit or a shake here is not counted
+CODED = "coded"  # the part of the recording that the coder watched
+
+# Later than any recording's end, yet finite, so that it converts to nanoseconds.
+FOREVER_S = 1e9
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Seconds from the recording's first sample or frame. A point event ends where it starts."""
+
+    recording: str
+    start: float
+    end: float
+    label: str
+    tier: str = ""  # ELAN's tier or BORIS's subject
+    coded: bool = True  # False for the `ignore` spans that stand for time outside the coded part
+
+
+def merged(spans: Iterable[Span], gap_s: float = 0.0) -> list[Span]:
+    """One recording's spans in order, with neighbours of the same label joined."""
+    joined: list[Span] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if joined and joined[-1].label == span.label and span.start - joined[-1].end <= gap_s:
+            joined[-1] = replace(joined[-1], end=max(joined[-1].end, span.end))
+        else:
+            joined.append(span)
+    return joined
+
+
+def clipped(spans: Iterable[Span], parts: Iterable[tuple[float, float]]) -> list[Span]:
+    """What lies inside `parts`. A span that only touches one is outside, unless it is a point."""
+    limits = list(parts)
+    return [
+        replace(span, start=start, end=end)
+        for span in spans
+        for first, last in limits
+        if (start := max(span.start, first)) < (end := min(span.end, last))
+        or first <= span.start == span.end <= last
+    ]
+
+
+def outside(parts: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
+    """The time from zero on that none of `parts` covers."""
+    gaps, reached = [], 0.0
+    for start, end in [*sorted(parts), (FOREVER_S, FOREVER_S)]:
+        if start > reached:
+            gaps.append((reached, start))
+        reached = max(reached, end)
+    return gaps
