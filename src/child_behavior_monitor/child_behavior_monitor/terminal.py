@@ -1,0 +1,68 @@
+"""The terminal view: one plain line for each thing that happens."""
+
+from contextlib import suppress
+
+from rich.console import Console
+from rich.text import Text
+
+from child_behavior.engagement.types import EngagementState
+from child_behavior.health import Level
+from child_behavior.motion.types import ROUGH, BehaviorEvent
+from child_behavior.response.types import Alert, Response, Session
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would end the process, which may be the robot's."""
+        self.quiet = True
+
+
+class Terminal:
+    """`seconds` is the time that the logs give to the same thing."""
+
+    def __init__(self, *, shown: bool) -> None:
+        self._console = _Console(soft_wrap=True)
+        self._shown = shown
+
+    def event(self, seconds: float, event: BehaviorEvent) -> None:
+        style = "bold red" if event.label in ROUGH else "bold green"
+        self._line(seconds, "event", f"{event.label} ({event.confidence:.0%})", style)
+
+    def engagement(self, seconds: float, state: EngagementState) -> None:
+        text = f"{state.state}: {state.reason}" if state.reason else state.state
+        self._line(seconds, "engagement", text, "cyan")
+
+    def response(self, seconds: float, response: Response) -> None:
+        cue = f", cue {response.new_cue}" if response.new_cue else ""
+        self._line(seconds, "response", f"{response.mode}{cue}: {response.reason}", "magenta")
+
+    def alert(self, seconds: float, alert: Alert) -> None:
+        self._line(seconds, "ALERT", alert.text, "bold reverse red")
+
+    def session(self, session: Session) -> None:
+        codes = {"participant": session.participant, "condition": session.condition}
+        if text := ", ".join(f"{name} {code}" for name, code in codes.items() if code):
+            self._line(0, "new child", text, "bold")
+
+    def health(self, seconds: float, node: str, level: Level, message: str) -> None:
+        if level == Level.OK:
+            self._line(seconds, "recovered", node, "green")
+        else:
+            self._line(seconds, "trouble", f"{node}: {message}", "yellow")
+
+    def note(self, text: str) -> None:
+        """Shown even when the view is off, as the page's address must be."""
+        self._print(Text("\n".join(map(_printable, text.split("\n")))))
+
+    def _line(self, seconds: float, kind: str, text: str, style: str) -> None:
+        if self._shown:
+            time = (f"{seconds:7.1f} s  ", "dim")
+            self._print(Text.assemble(time, (f"{kind:<10}", style), "  ", _printable(text)))
+
+    def _print(self, text: Text) -> None:
+        with suppress(OSError, UnicodeEncodeError):  # a lost terminal must not stop the robot
+            self._console.print(text)
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
