@@ -7,7 +7,11 @@
   <license>Apache-2.0</license>
 
   <exec_depend>child_behavior</exec_depend>
+  <exec_depend>child_behavior_msgs</exec_depend>
   <exec_depend>child_behavior_ros</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -14,6 +14,29 @@ string FAULT=fault
 # Set to watch and not to react.
 string OBSERVE=observe
 
+# The causes; docs/response.md explains each.
+string CAUSE_STARTING=starting
+string CAUSE_IMU_READY=imu_ready
+string CAUSE_IMU_SILENT=imu_silent
+string CAUSE_IMU_FAULT=imu_fault
+string CAUSE_COMMAND_SILENT=command_silent
+string CAUSE_COMMAND_BACK=command_back
+string CAUSE_HELD=held
+string CAUSE_RESUMED=resumed
+string CAUSE_NEW_CHILD=new_child
+string CAUSE_ROUGH=rough
+string CAUSE_ACCIDENT=accident
+string CAUSE_PAUSE_EXTENDED=pause_extended
+string CAUSE_CALM=calm
+string CAUSE_PACE_RAISED=pace_raised
+string CAUSE_GREETING=greeting
+string CAUSE_RETURNED=returned
+string CAUSE_TOUCHED=touched
+string CAUSE_INVITATION=invitation
+string CAUSE_INVITATION_ANSWERED=invitation_answered
+string CAUSE_NO_ANSWER=no_answer
+string CAUSE_CAMERA_LOST=camera_lost
+
 # The stamp of the behavior/state that caused the change, or of the newest one before it.
 # It is zero until the first behavior/state, and a repeat keeps it.
 std_msgs/Header header

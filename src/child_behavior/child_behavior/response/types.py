@@ -14,6 +14,48 @@ class Mode(StrEnum):
     OBSERVE = "observe"  # set to watch and not to react
 
 
+class Cause(StrEnum):
+    """What brought a change."""
+
+    STARTING = "starting"  # no behavior/state has come yet
+    IMU_READY = "imu_ready"  # the first behavior/state, or the first good one after a fault
+    IMU_SILENT = "imu_silent"
+    IMU_FAULT = "imu_fault"  # behavior/state carries a fault
+    COMMAND_SILENT = "command_silent"  # cmd_vel_in has stopped
+    COMMAND_BACK = "command_back"
+    HELD = "held"
+    RESUMED = "resumed"
+    NEW_CHILD = "new_child"
+    ROUGH = "rough"  # a rough act began a pause
+    ACCIDENT = "accident"  # a forgiven act began a short pause
+    PAUSE_EXTENDED = "pause_extended"
+    CALM = "calm"  # a pause ended
+    PACE_RAISED = "pace_raised"
+    GREETING = "greeting"  # for an act, such as a pickup
+    RETURNED = "returned"  # the child looks back, with no invitation open
+    TOUCHED = "touched"  # a touch ended an invitation or a rest
+    INVITATION = "invitation"
+    INVITATION_ANSWERED = "invitation_answered"
+    NO_ANSWER = "no_answer"  # the invitations are used up
+    CAMERA_LOST = "camera_lost"  # an invitation or a rest ended because engagement is unknown
+
+
+class AlertKind(StrEnum):
+    """An act that the policy table says to report alerts under its own label."""
+
+    THROW = "throw"
+    REPEATED_ROUGH = "repeated_rough"
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What one part of the policy has decided. The policy makes a Response of it."""
+
+    cause: Cause
+    reason: str
+    cue: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Response:
     """The robot's state after a change. The fields are those of RobotResponse.msg."""

@@ -1,0 +1,46 @@
+"""Which invitation brings this child back: a Thompson-sampling bandit."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from pydantic import NonNegativeFloat
+
+from child_behavior.response.settings import ResponseSettings
+from child_behavior.response.table import Rule
+
+# Children tire of a cue, so its record rests on about its last ten uses.
+FADE = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """Faded counts of how one invitation has fared."""
+
+    answered: NonNegativeFloat = 0.0
+    ignored: NonNegativeFloat = 0.0
+
+
+class Preferences:
+    def __init__(self, settings: ResponseSettings, records: Mapping[str, Record]) -> None:
+        self.records = dict(records)
+        self._learning = settings.learning
+        self._random = Random(settings.seed)
+        self._turn = -1
+
+    def choose(self, invitations: Sequence[Rule]) -> Rule:
+        if self._learning:
+            return max(invitations, key=self._draw_chance)
+        self._turn += 1
+        return invitations[self._turn % len(invitations)]
+
+    def learn(self, cue: str, *, answered: bool) -> None:
+        if self._learning:
+            old = self.records.get(cue, Record())
+            self.records[cue] = Record(
+                FADE * old.answered + answered, FADE * old.ignored + (not answered)
+            )
+
+    def _draw_chance(self, invitation: Rule) -> float:
+        record = self.records.get(invitation.cue, Record())
+        return self._random.betavariate(1 + record.answered, 1 + record.ignored)
