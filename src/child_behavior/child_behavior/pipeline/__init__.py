@@ -1,0 +1,1 @@
+"""One recording in, its results out."""

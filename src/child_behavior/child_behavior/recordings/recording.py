@@ -1,0 +1,132 @@
+"""One recording, whatever its format."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from child_behavior.clock import to_ns
+from child_behavior.engagement.types import Frame
+from child_behavior.errors import InputError
+from child_behavior.health import Finding
+from child_behavior.motion.types import ImuBlock
+from child_behavior.recordings import kinds
+from child_behavior.recordings.bags.reader import Bag
+from child_behavior.recordings.options import ReadOptions
+from child_behavior.recordings.source import (
+    FIRST_STAMP_NS,
+    ImuSource,
+    Notes,
+    PictureSource,
+    Samples,
+    take,
+)
+from child_behavior.recordings.table import ImuTable
+from child_behavior.recordings.timeline import MAX_LAG_NS, CameraClock, JumpWatch, interleave
+
+
+class Recording:
+    """`findings` and `partial` are complete once a stream has been read to its end."""
+
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        self.path = path
+        self.name = kinds.recording_name(path)
+        self.options = options
+        self.bag: Bag | None = None
+        self.table: ImuTable | None = None
+        self.video = Path(options.video) if options.video else None
+        self._notes = Notes()
+        self._samples: ImuSource = lambda: iter(())
+        self._pictures: PictureSource = lambda: iter(())
+        self._open()
+        self._first_samples = next(self._samples(), None)
+        if self.video:
+            self._join(self.video)
+        first_picture = next(self._pictures(), None)
+        self.has_imu = self._first_samples is not None
+        self.has_frames = first_picture is not None
+        self.first_frame_ns = first_picture and self._camera_clock().align(first_picture).stamp_ns
+        self.origin_ns = self._find_origin()
+
+    @property
+    def findings(self) -> list[Finding]:
+        return list(self._notes.findings.values())
+
+    @property
+    def partial(self) -> bool:
+        return self._notes.partial
+
+    def stream(self, imu: bool = True, frames: bool = True) -> Iterator[ImuBlock | Frame]:
+        """Samples and frames in playing order, from `options.start` to `options.end`."""
+        start_ns = self.origin_ns + to_ns(self.options.start) if self.options.start else 0
+        end_ns = self.origin_ns + to_ns(self.options.end) if self.options.end else 2**62
+        camera_clock = self._camera_clock()
+        jumps = JumpWatch("IMU" if self.has_imu else "camera", self.origin_ns, self._notes)
+        for item in interleave(self._samples(), self._pictures() if frames else iter(())):
+            if isinstance(item, Samples):
+                camera_clock.see(item)
+                stamps_ns = item.block.stamps_ns
+                jumps.see(stamps_ns)
+                inside = (stamps_ns >= start_ns) & (stamps_ns <= end_ns)
+                if imu and inside.any():
+                    yield item.block if inside.all() else take(item.block, inside)
+            else:
+                frame = camera_clock.align(item)
+                stamps_ns = np.array([frame.stamp_ns])
+                if not self.has_imu:
+                    jumps.see(stamps_ns)
+                if start_ns <= frame.stamp_ns <= end_ns:
+                    yield frame
+            if stamps_ns.min() > end_ns + MAX_LAG_NS:
+                return
+
+    def _open(self) -> None:
+        path = self.path
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder.")
+        if path.is_dir() or kinds.is_bag_file(path):
+            self.bag = Bag(path, self.options, self._notes)
+            self._samples, self._pictures = self.bag.samples, self.bag.pictures
+        elif kinds.is_table(path):
+            self.table = ImuTable(path, self.options, self._notes)
+            self._samples = self.table.samples
+        elif not kinds.is_video(path):
+            raise InputError(
+                f"{path}: not a kind of recording that is read. Give a bag (a folder, .mcap, .db3, "
+                ".bag), an IMU table (.csv, .tsv, .txt) or a video (.mp4, .mkv, .mov, .avi)."
+            )
+        elif self.video:
+            raise InputError(f"{path} is a video itself. --video joins one to an IMU recording.")
+        else:
+            self.video = path
+
+    def _join(self, video: Path) -> None:
+        from child_behavior.recordings.video import read_video  # FFmpeg is slow to load
+
+        if not video.is_file():
+            raise InputError(f"{video}: no such video.")
+        stamp_ns = arrival_ns = FIRST_STAMP_NS
+        if first := self._first_samples:
+            stamp_ns = int(first.block.stamps_ns[0]) + to_ns(self.options.offset)
+            arrival_ns = int(first.arrivals_ns[0]) + to_ns(self.options.offset)
+        if stamp_ns <= 0:
+            raise InputError(f"{self.path}: --offset puts the video before the IMU clock's zero.")
+        self._pictures = partial(read_video, video, stamp_ns, arrival_ns, self._notes)
+
+    def _camera_clock(self) -> CameraClock:
+        return CameraClock(self._first_samples, self._notes)
+
+    def _find_origin(self) -> int:
+        firsts = [self.first_frame_ns] if self.first_frame_ns else []
+        if self._first_samples:
+            firsts.append(int(self._first_samples.block.stamps_ns[0]))
+        if not firsts:
+            causes = [finding.message for finding in self.findings]
+            raise InputError(" ".join([f"{self.path}: holds no IMU samples or frames.", *causes]))
+        return min(firsts)
+
+
+def open_recording(path: Path | str, options: ReadOptions | None = None) -> Recording:
+    """A bag, an IMU table or a video. Raises InputError if it cannot be understood."""
+    return Recording(Path(path), options or ReadOptions())

@@ -1,0 +1,131 @@
+"""Puts samples and frames in the order in which they came, and on one clock."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from child_behavior.clock import NS_PER_S, to_seconds
+from child_behavior.engagement.types import Frame
+from child_behavior.recordings.source import Notes, Picture, Samples
+
+MAX_BLOCK_NS = 10 * NS_PER_S
+MAX_LAG_NS = 2 * NS_PER_S  # more than a driver's delay, so the clocks must differ
+_STEP_BACK_NS = NS_PER_S
+_STEP_AHEAD_NS = 3600 * NS_PER_S
+
+
+def is_jump(step_ns: NDArray[np.int64] | int) -> NDArray[np.bool_]:
+    """Whether the clock was set. A shorter step ahead is taken for a gap in the data."""
+    return np.logical_or(step_ns < -_STEP_BACK_NS, step_ns > _STEP_AHEAD_NS)
+
+
+class SteadyClock:
+    """Follows a clock, but leaves out its jumps and never runs backwards."""
+
+    def __init__(self) -> None:
+        self._last_ns: int | None = None
+        self._skipped_ns = 0
+        self._now_ns = 0
+
+    def follow(self, times_ns: NDArray[np.int64]) -> NDArray[np.int64]:
+        steps = np.diff(times_ns, prepend=times_ns[0] if self._last_ns is None else self._last_ns)
+        skipped = self._skipped_ns + np.cumsum(steps * is_jump(steps))
+        steady = np.maximum.accumulate(times_ns - skipped)
+        if self._last_ns is not None:
+            steady = np.maximum(steady, self._now_ns)
+        self._last_ns, self._skipped_ns = int(times_ns[-1]), int(skipped[-1])
+        self._now_ns = int(steady[-1])
+        return steady
+
+
+def interleave(
+    samples: Iterator[Samples], pictures: Iterator[Picture]
+) -> Iterator[Samples | Picture]:
+    """By time of arrival, never by stamp: so neither sensor waits for the other one's clock."""
+    imu_clock, pictures = SteadyClock(), _steadied(pictures)
+    picture = next(pictures, None)
+    for batch in samples:
+        rest = Samples(imu_clock.follow(batch.arrivals_ns), batch.block)
+        while len(rest):
+            while picture and picture.arrival_ns < rest.arrivals_ns[0]:
+                yield picture
+                picture = next(pictures, None)
+            until_ns = int(rest.arrivals_ns[0]) + MAX_BLOCK_NS
+            until_ns = min(until_ns, picture.arrival_ns) if picture else until_ns
+            count = int(np.searchsorted(rest.arrivals_ns, until_ns, side="right"))
+            yield rest[:count]
+            rest = rest[count:]
+    if picture:
+        yield picture
+        yield from pictures
+
+
+def _steadied(pictures: Iterator[Picture]) -> Iterator[Picture]:
+    clock = SteadyClock()
+    for picture in pictures:
+        yield Picture(int(clock.follow(np.array([picture.arrival_ns]))[0]), picture.frame)
+
+
+class CameraClock:
+    """Moves frames onto the IMU's clock when the two differ, by when each arrived."""
+
+    def __init__(self, first: Samples | None, notes: Notes) -> None:
+        self._notes = notes
+        self._imu_lead_ns: int | None = None
+        self._shift_ns = 0
+        self._agreed_at_ns: int | None = None
+        if first:
+            self.see(first[:1])
+
+    def see(self, samples: Samples) -> None:
+        self._imu_lead_ns = int(samples.block.stamps_ns[-1] - samples.arrivals_ns[-1])
+
+    def align(self, picture: Picture) -> Frame:
+        if self._imu_lead_ns is None:
+            return picture.frame
+        skew_ns = picture.frame.stamp_ns - picture.arrival_ns - self._imu_lead_ns
+        if abs(skew_ns) <= MAX_LAG_NS:
+            self._shift_ns, self._agreed_at_ns = 0, picture.arrival_ns
+            return picture.frame
+        if abs(skew_ns - self._shift_ns) > MAX_LAG_NS:
+            self._shift_ns = skew_ns
+        # When a shared clock is set, the sensors differ for a frame or two. That is no news.
+        if self._agreed_at_ns is None or picture.arrival_ns - self._agreed_at_ns > MAX_LAG_NS:
+            self._notes.warn(
+                "different clocks",
+                "The IMU and the camera are on different clocks, "
+                f"{abs(to_seconds(self._shift_ns)):.1f} s apart. The frames were moved onto the "
+                "IMU's clock by when they were recorded.",
+            )
+        return replace(picture.frame, stamp_ns=picture.frame.stamp_ns - self._shift_ns)
+
+
+class JumpWatch:
+    """Names the jumps of one sensor's clock."""
+
+    def __init__(self, sensor: str, origin_ns: int, notes: Notes) -> None:
+        self._sensor = sensor
+        self._origin_ns = origin_ns
+        self._notes = notes
+        self._last_ns = origin_ns
+        self._count = 0
+        self._first = ""
+
+    def see(self, stamps_ns: NDArray[np.int64]) -> None:
+        steps = np.diff(stamps_ns, prepend=self._last_ns)
+        self._last_ns = int(stamps_ns[-1])
+        jumps = np.flatnonzero(is_jump(steps))
+        if not len(jumps):
+            return
+        step_ns = int(steps[jumps[0]])
+        at_s = to_seconds(int(stamps_ns[jumps[0]]) - step_ns - self._origin_ns)
+        self._first = self._first or f"by {to_seconds(step_ns):+.1f} s at {at_s:.1f} s"
+        self._count += len(jumps)
+        how_often = f"{self._count} times, first " if self._count > 1 else ""
+        self._notes.warn(
+            "clock jump",
+            f"The {self._sensor}'s clock jumps {how_often}{self._first}. "
+            "Times in the results follow that clock.",
+        )

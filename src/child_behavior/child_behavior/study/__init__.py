@@ -1,0 +1,1 @@
+"""Many recordings at once: folders, manifests, workers, data frames."""
