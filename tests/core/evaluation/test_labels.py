@@ -1,0 +1,186 @@
+import re
+
+import pympi
+import pytest
+
+from child_behavior.errors import InputError
+from child_behavior.evaluation import label_elan
+from child_behavior.evaluation.labels import LabelOptions, Placement, read_labels
+from child_behavior.evaluation.spans import FOREVER_S
+
+EXPECTED = [("mia", 1.5, 4.0, "shake"), ("mia", 2.25, 2.25, "hit"), ("mia", 7.0, 7.5, "shake")]
+
+OWN = "recording,start,end,label\nmia,7,7.5,shake\nmia,1.5,4,shake\nmia,2.25,,hit\n"
+AGGREGATED = """\
+Observation id\tSource\tTime offset (s)\tage\tSubject\tBehavior\tModifier #1\tBehavior type\t\
+Start (s)\tStop (s)\tDuration (s)\tComment start
+mia\tplayer #1:a.mp4;b.mp4\t10.0\t4\tchild\tHit\t\tPOINT\t12.250\t12.250\tNA\tloud, sudden
+mia\tplayer #1:a.mp4;b.mp4\t10.0\t4\tchild\tShake\tfast\tSTATE\t11.500\t14.000\t2.500\t
+mia\tplayer #1:a.mp4;b.mp4\t10.0\t4\tchild\tShake\tslow\tSTATE\t17.000\t17.500\t0.500\t
+"""
+TABULAR = """\
+Observation id,Time offset (s),Subject,Behavior,Behavior type,Time,Image index,Comment
+mia,0.0,child,shake,START,1.500,37,
+mia,0.0,child,hit,POINT,2.250,56,"loud, sudden"
+mia,0.0,child,shake,STOP,4.000,100,
+mia,0.0,child,shake,START,7.000,175,
+mia,0.0,child,shake,STOP,7.500,187,
+"""
+OLD_TABULAR = """\
+Observation id,mia,,,
+,,,,
+Media file(s),,,,
+Player #1,a.mp4,,,
+Time offset (s),-1.0,,,
+independent variables,,,,
+variable,value,,,
+Time,Media file path,Subject,Behavior,Status
+0.500,a.mp4,child,shake,START
+1.250,a.mp4,child,hit,POINT
+3.000,a.mp4,child,shake,STOP
+6.000,a.mp4,child,shake,START
+6.500,a.mp4,child,shake,STOP
+"""
+LAYOUTS = {"own": OWN, "aggregated": AGGREGATED, "tabular": TABULAR, "old": OLD_TABULAR}
+
+
+def read(path, **options):
+    spans = read_labels(path, LabelOptions(**options))
+    return [(span.recording, span.start, span.end, span.label) for span in spans]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="labels.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8", newline="")
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture
+def eaf(tmp_path):
+    """Written by pympi-ling. The video is shown from its first half second on."""
+    document = pympi.Eaf()
+    document.add_linked_file("mia.mp4", mimetype="video/mp4", time_origin=500)
+    for tier in ("Child", "Hit", "Parent"):
+        document.add_tier(tier)
+    document.add_annotation("Child", 1000, 3500, " Shake ")
+    document.add_annotation("Hit", 1750, 1800, "")
+    document.add_annotation("Parent", 0, 9000, "<b>talks</b>")
+    document.add_linguistic_type("note", "Symbolic_Association", timealignable=False)
+    document.add_tier("Force", ling="note", parent="Child")
+    document.add_ref_annotation("Force", "Child", 2000, "gentle")
+    document.to_file(str(tmp_path / "mia.eaf"))
+    return tmp_path / "mia.eaf"
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_table_layout_gives_the_same_spans(saved, layout):
+    assert read(saved(LAYOUTS[layout])) == EXPECTED
+
+
+@pytest.mark.parametrize("layout", ["own", "tabular", "old"])
+def test_a_table_saved_by_a_german_spreadsheet(saved, layout):
+    text = re.sub(r"(?<=\d)\.(?=\d)", ",", LAYOUTS[layout].replace(",", ";"))
+    assert read(saved("\ufeffStudy 2\r\n\r\n" + text.replace("\n", "\r\n"))) == EXPECTED
+
+
+def test_elan_tiers_dependants_and_time_origin(eaf):
+    assert read(eaf) == [
+        ("mia", 0.5, 9.5, "<b>talks</b>"),
+        ("mia", 1.5, 4.0, "shake"),
+        ("mia", 1.5, 4.0, "gentle"),
+        ("mia", 2.25, 2.3, "hit"),
+    ]
+    assert read(eaf, tiers=("child",)) == [("mia", 1.5, 4.0, "shake")]
+
+
+def test_elan_slots_without_a_time_divide_their_parent_evenly(saved):
+    part = (
+        '<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a{0}" TIME_SLOT_REF1="t{0}" '
+        'TIME_SLOT_REF2="t{1}"><ANNOTATION_VALUE>hit</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION>'
+        "</ANNOTATION>"
+    )
+    path = saved(
+        '<ANNOTATION_DOCUMENT><TIME_ORDER><TIME_SLOT TIME_SLOT_ID="t1" TIME_VALUE="1000"/>'
+        '<TIME_SLOT TIME_SLOT_ID="t2"/><TIME_SLOT TIME_SLOT_ID="t3" TIME_VALUE="3000"/>'
+        f'</TIME_ORDER><TIER TIER_ID="x">{part.format(1, 2)}{part.format(2, 3)}</TIER>'
+        "</ANNOTATION_DOCUMENT>",
+        "mia.eaf",
+    )
+    assert read(path) == [("mia", 1, 2, "hit"), ("mia", 2, 3, "hit")]
+
+
+def test_two_subjects_may_do_the_same_at_once(saved):
+    rows = ["a,look,START,1", "b,look,START,2", "a,look,STOP,3", "b,look,STOP,5"]
+    path = saved("\n".join(["Subject,Behavior,Behavior type,Time", *rows]), "mia.csv")
+    assert read(path) == [("mia", 1, 3, "look"), ("mia", 2, 5, "look")]
+    assert read(path, tiers=("b",)) == [("mia", 2, 5, "look")]
+
+
+def test_a_folder_names_recordings_after_its_files(saved, tmp_path):
+    saved("start,end,label\n1,2,hit\n", "ben.labels.csv")
+    saved("start,end,label\n3,4,Look at me!\n", "ada.csv")
+    saved("recording,pickups_labelled\nada,1\n", "index.csv")
+    assert read(tmp_path) == [("ada", 3, 4, "Look at me!"), ("ben", 1, 2, "hit")]
+
+
+def test_mapping_offset_and_name(saved):
+    path = saved("start,end,label\n1,2,Schütteln\n3,4,sneeze\n5,6,hug\n")
+    mapping = {"SCHÜTTELN": "Shake", "sneeze": ""}
+    assert read(path, mapping=mapping, offset=-0.5, recording="mia") == [
+        ("mia", 0.5, 1.5, "shake"),
+        ("mia", 4.5, 5.5, "hug"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("extra", "options"),
+    [
+        ("", {"coded_span": (2, 6)}),
+        ("mia,2,6,Coded\n", {}),
+        ("", {"placements": {"mia": Placement(start=2, end=6)}}),
+        ("mia,0,6,coded\n", {"coded_span": (2, 30)}),
+    ],
+)
+def test_time_outside_the_coded_part_is_ignored(saved, extra, options):
+    assert read(saved(OWN + extra), **options) == [
+        ("mia", 0, 2, "ignore"),
+        ("mia", 2, 4, "shake"),
+        ("mia", 2.25, 2.25, "hit"),
+        ("mia", 6, FOREVER_S, "ignore"),
+    ]
+
+
+def test_only_coding_tools_are_on_the_videos_clock(saved):
+    placements = {"run7": Placement(video_name="mia", video_start=10)}
+    assert read(saved(TABULAR), placements=placements)[0] == ("run7", 11.5, 14, "shake")
+    assert read(saved(OWN), placements=placements)[0] == ("run7", 1.5, 4, "shake")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "options", "said"),
+    [
+        ("a.csv", "start,end,label\n5,4,hit\n", {}, "line 2: 'hit' ends at 4 s, before"),
+        ("a.csv", "start,end,label\n0:05,6,hit\n", {}, "line 2: 'start' is '0:05'"),
+        ("a.csv", "start,stop,label\n1,2,hit\n", {}, "no column named end"),
+        ("a.csv", "start,end,label\n1.7e9,1.7e9,hit\n", {}, "--label-offset"),
+        ("a.csv", TABULAR.replace("STOP,7.5", "START,7.5"), {}, "line 5: 'shake' lacks its"),
+        ("a.csv", TABULAR.replace("START,1.5", "POINT,1.5"), {}, "line 4: 'shake' lacks its"),
+        ("a.csv", TABULAR, {"tiers": ("mother",)}, "'mother'. It has: child"),
+        ("a.csv", OWN + "ben,1,2,hit\n", {"recording": "x"}, "several recordings (ben, mia)"),
+        ("a.eaf", "<ANNOTATION_DOCUMENT><TIER", {}, "not a whole ELAN file"),
+        ("a.eaf", "<html/>", {}, "not a whole ELAN file"),
+        ("a.xlsx", "PK", {}, "as CSV or TSV"),
+    ],
+)
+def test_a_fault_is_named(saved, name, text, options, said):
+    with pytest.raises(InputError, match=f"{name}.*{re.escape(said)}"):
+        read(saved(text, name), **options)
+
+
+def test_an_elan_file_past_the_limit_is_refused(eaf, monkeypatch):
+    monkeypatch.setattr(label_elan, "MAX_EAF_BYTES", 100)
+    with pytest.raises(InputError, match="larger than the limit"):
+        read(eaf)
