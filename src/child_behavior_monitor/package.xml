@@ -6,13 +6,13 @@
   <maintainer email="maintainers@users.noreply.childbehavior.example">child-behavior maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>child_behavior</exec_depend>
   <exec_depend>child_behavior_msgs</exec_depend>
   <exec_depend>child_behavior_ros</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
-  <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 

@@ -5,9 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from platformdirs import user_state_path
+
 from child_behavior import messages
 from child_behavior.health import Finding, Level
+from child_behavior_monitor.history import History
+from child_behavior_monitor.markers import Markers
 from child_behavior_monitor.monitor import Monitor
+from child_behavior_monitor.page.hosting import Hosting
+from child_behavior_monitor.page_bridge import PageBridge
 from child_behavior_monitor.settings import MonitorSettings
 from child_behavior_monitor.terminal import Terminal
 from child_behavior_monitor.used_settings import UsedSettings
@@ -29,31 +35,44 @@ class MonitorNode(SuiteNode):
         super().__init__()
         settings = self.load_settings(MonitorSettings)
         terminal = Terminal(shown=settings.terminal)
-        self._monitor = Monitor(settings, terminal, now_ns())
+        state = user_state_path("child-behavior") / "monitor" / self.get_namespace().strip("/")
+        remembers = settings.page and not settings.follow_player
+        history = History(state / "page.json" if remembers else None, now_ns())
+        self._monitor = Monitor(settings, terminal, history, now_ns())
         self._saves_settings = bool(settings.log_folder) and not settings.follow_player
         self._used_settings = UsedSettings(self, self._monitor.on_settings)
-        # Live, the responses from before this node started would pass for new ones.
-        live_responses = replace(topics.RESPONSE, qos=topics.reliable(topics.RESPONSE.qos.depth))
-        if settings.follow_player:
-            self.subscribe(topics.PLAYBACK, self._on_playback)
-        self.subscribe(topics.SESSION, self._on_session)
-        self.subscribe(topics.ALERTS, self._on_alert)
-        self.subscribe(topics.DIAGNOSTICS, self._on_diagnostics)
-        self._logged_inputs = [
-            self.subscribe(topics.BEHAVIOR, self._on_behavior),
-            self.subscribe(topics.ENGAGEMENT, self._on_engagement),
-            self.subscribe(
-                topics.RESPONSE if settings.follow_player else live_responses, self._on_response
-            ),
-        ]
+        self._markers = Markers(self, self._monitor.situation, now_ns)
+        self._inputs = self._subscribe(replay=settings.follow_player)
+        self._page: Hosting | None = None
+        if settings.page:
+            bridge = PageBridge(self, self._monitor, now_ns)
+            self._page = Hosting(bridge, settings, state / "page_token")
+            for text in self._page.announcement():
+                terminal.note(text)
 
     def findings(self) -> Iterator[Finding]:
         yield from self._monitor.findings(now_ns())
+        yield from self._page.findings if self._page else ()
 
     def close(self) -> None:
-        for subscription in self._logged_inputs:
+        if self._page:
+            self._page.close()
+        for subscription in self._inputs:
             _drain(subscription)
         self._monitor.close()
+
+    def _subscribe(self, *, replay: bool) -> list[Any]:
+        # Live, the responses from before this node started would pass for new ones.
+        new_responses = replace(topics.RESPONSE, qos=topics.reliable(topics.RESPONSE.qos.depth))
+        self.subscribe(topics.DIAGNOSTICS, self._on_diagnostics)
+        return [
+            *([self.subscribe(topics.PLAYBACK, self._on_playback)] if replay else []),
+            self.subscribe(topics.SESSION, self._on_session),
+            self.subscribe(topics.BEHAVIOR, self._on_behavior),
+            self.subscribe(topics.ENGAGEMENT, self._on_engagement),
+            self.subscribe(topics.RESPONSE if replay else new_responses, self._on_response),
+            self.subscribe(topics.ALERTS, self._on_alert),
+        ]
 
     def _on_playback(self, message: Any) -> None:
         self._monitor.on_playback(message.state, message.name, messages.read_time(message.origin))

@@ -10,6 +10,7 @@ from child_behavior.health import Level
 from child_behavior.motion.types import BehaviorEvent, BehaviorState
 from child_behavior.response.types import Response, Session
 
+WAITING, FINISHED = "waiting", "finished"  # as in Playback.msg
 FRESH_NS = 3 * NS_PER_S  # the slowest heartbeat comes once a second
 REPORT_FRESH_NS = 5 * NS_PER_S
 

@@ -1,0 +1,71 @@
+"""Everything that the page shows, as one JSON value. A browser that has one has caught up."""
+
+from dataclasses import asdict
+from typing import Any
+
+from child_behavior.clock import to_seconds
+from child_behavior.engagement.types import Engagement
+from child_behavior.health import Level
+from child_behavior.motion.types import Handling
+from child_behavior_monitor import wording
+from child_behavior_monitor.history import Child, History, Lane
+from child_behavior_monitor.situation import Situation
+
+
+def view(situation: Situation, history: History, now_ns: int) -> dict[str, Any]:
+    """Times are seconds ago, so the phone's clock plays no part."""
+
+    def ago(time_ns: int) -> float:
+        return round(max(0, to_seconds(now_ns - time_ns)), 1)
+
+    def spans(lane: Lane) -> list[tuple[str, float, float]]:
+        return [(s.state, ago(s.start_ns), ago(s.end_ns)) for s in lane.recent(now_ns)]
+
+    child, session = history.child, situation.session
+    return {
+        "replay": bool(situation.playback),
+        "child": {
+            "participant": session.participant if session else "",
+            "condition": session.condition if session else "",
+            "began": ago(child.began_ns),
+        },
+        "now": {
+            "handling": asdict(wording.handling_card(situation, now_ns)),
+            "attention": asdict(wording.attention_card(situation, now_ns)),
+            "robot": asdict(wording.robot_card(situation, now_ns)),
+        },
+        "troubles": [
+            {"node": node, "serious": report.level == Level.ERROR, "text": report.message}
+            for node, report in situation.troubles(now_ns).items()
+        ],
+        "alerts": [
+            {"id": key, "text": a.text, "participant": a.participant, "ago": ago(a.heard_ns)}
+            for key, a in reversed(history.alerts.items())
+            if not a.acknowledged
+        ],
+        "acts": [
+            asdict(wording.act_card(label)) | {"ago": at} for label, at, _ in spans(child.acts)
+        ],
+        "lanes": {
+            "handling": spans(child.handling),
+            "attention": spans(child.attention),
+            "robot": spans(child.robot),
+        },
+        "counts": _counts(situation, child),
+    }
+
+
+def _counts(situation: Situation, child: Child) -> dict[str, Any]:
+    behavior = situation.behavior.value
+    labels = dict.fromkeys([*(behavior.classes if behavior else Handling), *child.act_counts])
+    totals_ns = child.attention.totals_ns
+    return {
+        "acts": [
+            asdict(wording.act_card(label)) | {"count": child.act_counts.get(label, 0)}
+            for label in labels
+            if label != Handling.IDLE
+        ],
+        "attention": {state: round(to_seconds(totals_ns.get(state, 0))) for state in Engagement},
+        "invitations": child.invitations,
+        "answered": child.answered,
+    }
