@@ -50,7 +50,7 @@ def _split_unit(title: str) -> tuple[str, str]:
     name, rest = "", title
     while match := _SUFFIXED.fullmatch(rest):
         name, rest = f"{name} {match[1]}".strip(), match[2]
-        if units.plain(rest) in units.KNOWN or "/" in rest:
+        if units.plain(rest) in units.KNOWN:
             return name, units.plain(rest)
     return title, ""
 
@@ -101,7 +101,7 @@ def time_factor(clock: Column, options: ReadOptions) -> float:
 
 
 def acceleration_factor(column: Column, options: ReadOptions) -> float:
-    remedy = "--acceleration-unit (m/s2, g or mg) or --counts-per-g"
+    remedy = "--acceleration-unit (m/s^2, g or mg) or --counts-per-g"
     return _factor(column, units.ACCELERATION, units.acceleration_factor(options), remedy)
 
 

@@ -21,7 +21,7 @@ class ReadOptions(Settings):
     )
     time_column: str = setting("", "The clock of a table that has several: its name or number.")
     time_unit: Literal["", "s", "ms", "us", "ns"] = setting("", "The unit of a table's clock.")
-    acceleration_unit: Literal["", "m/s2", "g", "mg"] = setting(
+    acceleration_unit: Literal["", "m/s^2", "g", "mg"] = setting(
         "", "The unit of the recorded acceleration."
     )
     counts_per_g: float = setting(

@@ -10,8 +10,9 @@ from child_behavior.clock import to_ns
 from child_behavior.engagement.types import Frame
 from child_behavior.errors import InputError
 from child_behavior.health import Finding
+from child_behavior.motion.settings import MotionSettings
 from child_behavior.motion.types import ImuBlock
-from child_behavior.recordings import kinds
+from child_behavior.recordings import kinds, units
 from child_behavior.recordings.bags.reader import Bag
 from child_behavior.recordings.options import ReadOptions
 from child_behavior.recordings.source import (
@@ -43,10 +44,12 @@ class Recording:
         self._first_samples = next(self._samples(), None)
         if self.video:
             self._join(self.video)
-        first_picture = next(self._pictures(), None)
+        self._first_picture = first_picture = next(self._pictures(), None)
         self.has_imu = self._first_samples is not None
         self.has_frames = first_picture is not None
-        self.first_frame_ns = first_picture and self._camera_clock().align(first_picture).stamp_ns
+        self.first_frame_ns: int | None = None
+        if first_picture:
+            self.first_frame_ns = self._camera_clock().align(first_picture).stamp_ns
         self.origin_ns = self._find_origin()
 
     @property
@@ -56,6 +59,25 @@ class Recording:
     @property
     def partial(self) -> bool:
         return self._notes.partial
+
+    @property
+    def log_lead_ns(self) -> int:
+        """How far a bag's own times are ahead of the stamps, if those are on another clock."""
+        lead_ns = 0
+        if samples := self._first_samples:
+            lead_ns = int(samples.arrivals_ns[0] - samples.block.stamps_ns[0])
+        elif picture := self._first_picture:
+            lead_ns = picture.arrival_ns - picture.frame.stamp_ns
+        return lead_ns if abs(lead_ns) > MAX_LAG_NS else 0
+
+    def adapt(self, settings: MotionSettings) -> MotionSettings:
+        """Units that a header or an option names are converted here, and must not be again."""
+        stated = {column.unit for column in self.table.layout.axes} if self.table else set()
+        if units.acceleration_factor(self.options) or stated & units.ACCELERATION.keys():
+            settings = settings.changed(acceleration_unit="m/s^2")
+        if units.angular_velocity_factor(self.options) or stated & units.ANGULAR_VELOCITY.keys():
+            settings = settings.changed(angular_velocity_unit="rad/s")
+        return settings
 
     def stream(self, imu: bool = True, frames: bool = True) -> Iterator[ImuBlock | Frame]:
         """Samples and frames in playing order, from `options.start` to `options.end`."""

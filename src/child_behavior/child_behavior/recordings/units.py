@@ -41,7 +41,7 @@ def plain(unit: str) -> str:
 def acceleration_factor(options: ReadOptions) -> float | None:
     if options.counts_per_g:
         return GRAVITY / options.counts_per_g
-    return ACCELERATION.get(options.acceleration_unit)
+    return ACCELERATION.get(plain(options.acceleration_unit))
 
 
 def angular_velocity_factor(options: ReadOptions) -> float | None:

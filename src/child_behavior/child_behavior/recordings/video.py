@@ -7,11 +7,11 @@ import av
 import numpy as np
 
 from child_behavior.clock import NS_PER_S
+from child_behavior.engagement.images import MAX_PIXELS
 from child_behavior.engagement.types import RawFrame
 from child_behavior.errors import InputError
 from child_behavior.recordings.source import Notes, Picture
 
-MAX_PIXELS = 8192 * 4320
 _MISSING_END_S = 1.0
 _OPTIONS = {"protocol_whitelist": "file", "max_pixels": str(MAX_PIXELS)}
 

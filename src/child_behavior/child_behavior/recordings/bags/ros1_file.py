@@ -52,10 +52,8 @@ def _records(file: IO[bytes], in_chunk: bool = False) -> Iterator[tuple[Fields, 
     while head := file.read(4):
         fields = _fields(read_up_to(file, int.from_bytes(head, "little")))
         (length,) = struct.unpack("<I", file.read(4))
-        is_chunk = fields[b"op"] == _CHUNK and not in_chunk
-        # The recorder fills in a chunk's length only when the chunk is full.
-        data = file.read(16 * 1024**2) if is_chunk and not length else read_up_to(file, length)
-        if is_chunk:
+        data = read_up_to(file, length)
+        if fields[b"op"] == _CHUNK and not in_chunk:
             unpacked = decompress(data, fields[b"compression"].decode())
             yield from _records(BytesIO(unpacked), in_chunk=True)
             if len(unpacked) != int.from_bytes(fields[b"size"], "little"):

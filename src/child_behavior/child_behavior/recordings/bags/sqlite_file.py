@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from child_behavior.recordings.bags.storage import MAX_RECORD_BYTES, Message
+from child_behavior.recordings.bags.storage import MAX_RECORD_BYTES, DamageError, Message
 
 MAGIC = b"SQLite format 3"
 
@@ -23,13 +23,18 @@ def topics(path: Path) -> Iterator[tuple[str, str]]:
 def messages(path: Path, topic: str | None) -> Iterator[Message]:
     with _connect(path) as database:
         names = dict(database.execute("SELECT id, name FROM topics"))
+        # Rows of other topics come too, without their data: half a page reads as blank rows.
         rows = database.execute(
-            "SELECT topic_id, timestamp, data FROM messages "
-            "WHERE topic_id IN (SELECT id FROM topics WHERE ?1 IS NULL OR name = ?1) ORDER BY id",
+            "SELECT topic_id, timestamp, CASE WHEN topic_id IN "
+            "(SELECT id FROM topics WHERE ?1 IS NULL OR name = ?1) THEN data END "
+            "FROM messages ORDER BY id",
             [topic],
         )
         for key, log_ns, data in rows:
-            yield Message(names[key], log_ns, data)
+            if key not in names or not isinstance(log_ns, int):
+                raise DamageError("a row is blank")
+            if isinstance(data, bytes):
+                yield Message(names[key], log_ns, data)
 
 
 @contextmanager

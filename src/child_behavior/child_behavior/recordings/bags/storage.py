@@ -20,7 +20,7 @@ from mcap.exceptions import McapError
 MAX_RECORD_BYTES = 256 * 1024**2
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _PIECE_BYTES = 64 * 1024
-_OPENERS: dict[str, Callable[[IO[bytes]], Any]] = {
+_OPENERS: dict[str, Callable[..., Any]] = {
     "zstd": zstandard.open,
     "lz4": lz4.frame.open,
     "bz2": bz2.open,

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from rosbags.interfaces import Connection
     from rosbags.rosbag2 import Writer
 
-_METADATA_VERSION = 8  # the newest that Humble also reads
 
 
 class BagWriter:
@@ -48,7 +47,7 @@ def new_bag(path: Path, types: Typestore) -> Iterator[BagWriter]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(".part", ".", path.parent) as scratch:
         draft = Path(scratch, path.name)
-        with Writer(draft, version=_METADATA_VERSION, storage_plugin=StoragePlugin.MCAP) as writer:
+        with Writer(draft, version=8, storage_plugin=StoragePlugin.MCAP) as writer:
             yield BagWriter(writer, types)
         if path.exists():
             path.rename(Path(scratch, f"{path.name}.old"))
