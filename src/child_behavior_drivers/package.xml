@@ -7,6 +7,7 @@
   <license>Apache-2.0</license>
 
   <exec_depend>child_behavior</exec_depend>
+  <exec_depend>child_behavior_msgs</exec_depend>
   <exec_depend>child_behavior_ros</exec_depend>
 
   <export>

@@ -15,3 +15,10 @@ def actuators() -> None:
 
 def player() -> None:
     run(["child_behavior_drivers.player:PlayerNode"])
+
+
+def check() -> None:
+    # Imported here, so that the nodes set their signal handlers before anything slow.
+    from child_behavior_drivers.check import main
+
+    main()
