@@ -107,6 +107,7 @@ class RobotResponseNode(SuiteNode):
 
     def _serve(self, answer: Any, changes: Sequence[Response]) -> Any:
         self._act(changes)
+        self._remember()  # also with no change, so that asking again retries a failed write
         answer.success = True
         answer.message = f"{self._policy.response.reason} {self._file.problem}".strip()
         return answer

@@ -44,12 +44,11 @@ class MemoryFile:
         self.memory = self._load(path) if path else Memory()
 
     def keep(self, memory: Memory) -> None:
-        if self._path is None or memory == self.memory:
+        if self._path is None or (memory == self.memory and not self.problem):
             return
-        self.memory = memory
         try:
             write_text(self._path, memory.model_dump_json(indent=2) + "\n")
-            self.problem = ""
+            self.memory, self.problem = memory, ""
         except OSError as error:
             self.problem = (
                 f"{self._path}: {error.strerror}. Until it can be written, a restart forgets "

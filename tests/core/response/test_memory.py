@@ -1,0 +1,60 @@
+import pytest
+
+from child_behavior.errors import InputError
+from child_behavior.response.memory import Memory, MemoryFile, checked_code, memory_path
+from child_behavior.response.preferences import Record
+
+FORMAT_1 = """{"format_version": 1, "held": true, "participant": "P07", "condition": "A",
+               "invitations": {"call": {"answered": 1.9, "ignored": 0.81}}}"""
+MEMORY = Memory(
+    held=True, participant="P07", condition="A", invitations={"call": Record(1.9, 0.81)}
+)
+
+
+def test_memory_outlasts_a_restart_apart_for_each_namespace():
+    MemoryFile(memory_path("/lab/toy1")).keep(MEMORY)
+    assert MemoryFile(memory_path("/lab/toy1")).memory == MEMORY
+    for other in ("/", "/lab", "/lab_toy1"):
+        assert MemoryFile(memory_path(other)).memory == Memory()
+
+
+def test_a_file_of_format_1_opens(tmp_path):
+    (tmp_path / "memory.json").write_text(FORMAT_1)
+    assert MemoryFile(tmp_path / "memory.json").memory == MEMORY
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        FORMAT_1[:40],
+        *(FORMAT_1.replace(*e) for e in [(": 1,", ": 2,"), ("1.9", "-3"), ("1.9", "NaN")]),
+    ],
+)
+def test_an_unreadable_file_means_hold_until_resumed(tmp_path, text):
+    path = tmp_path / "memory.json"
+    path.write_text(text)
+    file = MemoryFile(path)
+    assert file.memory == Memory(held=True)
+    assert f"{path}: Damaged" in file.problem
+    file.keep(Memory())
+    assert file.problem == ""
+    assert not MemoryFile(path).memory.held
+
+
+def test_a_failed_write_is_reported_and_tried_again(tmp_path):
+    file = MemoryFile(tmp_path / "folder" / "memory.json")
+    (tmp_path / "folder").touch()
+    file.keep(MEMORY)
+    assert "a restart forgets a hold" in file.problem
+    (tmp_path / "folder").unlink()
+    file.keep(MEMORY)
+    assert file.problem == ""
+    assert MemoryFile(tmp_path / "folder" / "memory.json").memory == MEMORY
+
+
+def test_a_code_is_one_short_line():
+    assert checked_code("condition", " <b>=1+1 ") == "<b>=1+1"
+    for text in ("a\nb", "x" * 65):
+        with pytest.raises(InputError, match="The condition must be one line"):
+            checked_code("condition", text)
