@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pympi
 import pytest
@@ -154,9 +155,18 @@ def test_time_outside_the_coded_part_is_ignored(saved, extra, options):
 
 
 def test_only_coding_tools_are_on_the_videos_clock(saved):
-    placements = {"run7": Placement(video_name="mia", video_start=10)}
+    placements = {"run7": Placement((Path("run7.csv"), Path("mia.mp4")), video_start=10)}
     assert read(saved(TABULAR), placements=placements)[0] == ("run7", 11.5, 14, "shake")
     assert read(saved(OWN), placements=placements)[0] == ("run7", 1.5, 4, "shake")
+
+
+def test_parts_of_one_file_share_its_labels_but_namesakes_do_not(saved):
+    file = (Path("a/mia.csv"),)
+    parts = {"early": Placement(file, end=5), "late": Placement(file, start=5)}
+    found = [span for span in read(saved(OWN), placements=parts) if span[3] == "shake"]
+    assert found == [("early", 1.5, 4, "shake"), ("late", 7, 7.5, "shake")]
+    namesakes = {"a_mia": Placement(file), "b_mia": Placement((Path("b/mia.csv"),))}
+    assert read(saved(OWN), placements=namesakes) == EXPECTED
 
 
 @pytest.mark.parametrize(

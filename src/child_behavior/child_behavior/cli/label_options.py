@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from child_behavior.evaluation.labels import LabelOptions
+from child_behavior.evaluation.labels import LabelOptions, Placement
 from child_behavior.evaluation.spans import FOREVER_S
+from child_behavior.study.manifest import Entry
 from child_behavior.tables import read_table
 
 _PANEL = "Reading labels"
@@ -77,6 +79,19 @@ def label_options(
         tiers=tuple(tiers or ()),
         recording=recording,
     )
+
+
+def with_manifest(options: LabelOptions, entries: Sequence[Entry]) -> LabelOptions:
+    """Labels keep to each entry's start and end, and those made on its video move with that."""
+    placements = dict(options.placements)
+    for entry in entries:
+        reading = entry.options
+        sources = (entry.recording, Path(reading.video)) if reading.video else (entry.recording,)
+        # A video that began before the IMU is where the recording's time starts.
+        stated = Placement(sources, max(reading.offset, 0.0) if reading.video else 0.0)
+        place = placements.get(entry.name, stated)
+        placements[entry.name] = replace(place, start=reading.start, end=reading.end or FOREVER_S)
+    return replace(options, placements=placements)
 
 
 def _words(item: str) -> list[tuple[str, str]]:

@@ -79,6 +79,7 @@ def match_events(
             pairs.append(Pair(span, event))
         elif excuse := _excuse(event, open_spans, excused, tolerance):
             excused[excuse] += 1
+            waiting = [span for span in waiting if not _began_uncoded(span, event, excuse)]
         else:
             unmatched.append(event)
     for event in unmatched:
@@ -143,3 +144,8 @@ def _excuse(
         ):
             return span
     return None
+
+
+def _began_uncoded(span: Span, event: Event, excuse: Span) -> bool:
+    """Whether `span` is the rest of an act that was reported before the coded part began."""
+    return not excuse.coded and span.label == event.label and span.start == excuse.end <= event.end

@@ -21,7 +21,7 @@ _PREAMBLE_LINE = re.compile(rf"[^{DELIMITERS}]+([{DELIMITERS}])")
 
 
 def is_boris_export(path: Path) -> bool:
-    words = _opening_words(path)
+    words = opening_words(path)
     return "behavior" in words and not {"start", "end", "label"} <= words
 
 
@@ -42,7 +42,7 @@ def read_own_table(path: Path, recording: str) -> list[Span]:
 
 def read_boris_export(path: Path, recording: str) -> list[Span]:
     """Times are the video's: BORIS adds the observation's time offset, which is taken off."""
-    if column_key("Start (s)") in _opening_words(path):
+    if column_key("Start (s)") in opening_words(path):
         rows = read_table(path, ("Behavior", "Start (s)", "Stop (s)"))
         return [_aggregated(row, recording) for row in rows]
     return list(_pair_boundaries(_with_preamble(read_table(path, ("Behavior", "Time"))), recording))
@@ -107,6 +107,7 @@ def _span(row: Row, recording: str, start: float, end: float, label: str, tier: 
     return Span(recording, start, end, label, tier)
 
 
-def _opening_words(path: Path) -> set[str]:
+def opening_words(path: Path) -> set[str]:
+    """The cells among which the header must be, which tell one layout from another."""
     opening = "".join(islice(read_lines(path), MAX_LINES_ABOVE_HEADER))
     return set(map(column_key, re.split(f'[{DELIMITERS}"\r\n]', opening)))

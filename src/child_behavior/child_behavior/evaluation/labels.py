@@ -34,9 +34,9 @@ _UNREADABLE_SUFFIXES = (".xlsx", ".xls", ".ods", ".boris")
 
 @dataclass(frozen=True, slots=True)
 class Placement:
-    """What a manifest says of one recording."""
+    """What a manifest or a summary says of one recording."""
 
-    video_name: str = ""  # coders often name their file after the video
+    sources: tuple[Path, ...] = ()  # its recording and video, after which labels may be named
     video_start: float = 0.0  # seconds into the recording
     start: float = 0.0
     end: float = FOREVER_S
@@ -109,7 +109,12 @@ def _read_file(path: Path, options: LabelOptions) -> list[Span]:
         spans, video_clock = read_boris_export(path, stem), True
     else:
         spans, video_clock = read_own_table(path, stem), False
-    placed = [_placed(span, options, video_clock) for span in spans]
+    placed = [
+        _placed(span, name, options, video_clock)
+        for their_name, own in by_recording(spans).items()
+        for name in _our_names(their_name, options)
+        for span in own
+    ]
     if late := [span for span in placed if max(-span.start, span.end) >= FOREVER_S]:
         raise InputError(
             f"{path}: '{late[0].label}' is at {late[0].start:.0f} s. Times count from the "
@@ -118,11 +123,23 @@ def _read_file(path: Path, options: LabelOptions) -> list[Span]:
     return placed
 
 
-def _placed(span: Span, options: LabelOptions, video_clock: bool) -> Span:
-    name = span.recording
-    if name not in options.placements:
-        filmed = [own for own, place in options.placements.items() if place.video_name == name]
-        name = filmed[0] if len(filmed) == 1 else name
+def _our_names(name: str, options: LabelOptions) -> list[str]:
+    """Labels that are named after a file belong to every part of it that a manifest lists."""
+    sources = {
+        ours: source
+        for ours, place in options.placements.items()
+        for source in place.sources
+        if name in (source.stem, source.name)
+    }
+    one_file = len(set(sources.values())) == 1
+    return (
+        list(sources)
+        if one_file and not (options.recording or name in options.placements)
+        else [name]
+    )
+
+
+def _placed(span: Span, name: str, options: LabelOptions, video_clock: bool) -> Span:
     place = options.placements.get(options.recording or name, Placement())
     shift = options.offset + (place.video_start if video_clock else 0.0)
     start, end = round(span.start + shift, 6), round(span.end + shift, 6)

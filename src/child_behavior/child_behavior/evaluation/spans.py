@@ -10,6 +10,8 @@ CODED = "coded"  # the part of the recording that the coder watched
 # Later than any recording's end, yet finite, so that it converts to nanoseconds.
 FOREVER_S = 1e9
 
+Part = tuple[float, float]  # from and to, in seconds
+
 
 @dataclass(frozen=True, slots=True)
 class Span:
@@ -23,18 +25,18 @@ class Span:
     coded: bool = True  # False for the `ignore` spans that stand for time outside the coded part
 
 
-def merged(spans: Iterable[Span], gap_s: float = 0.0) -> list[Span]:
+def merged(spans: Iterable[Span]) -> list[Span]:
     """One recording's spans in order, with neighbours of the same label joined."""
     joined: list[Span] = []
     for span in sorted(spans, key=lambda span: span.start):
-        if joined and joined[-1].label == span.label and span.start - joined[-1].end <= gap_s:
+        if joined and joined[-1].label == span.label and span.start <= joined[-1].end:
             joined[-1] = replace(joined[-1], end=max(joined[-1].end, span.end))
         else:
             joined.append(span)
     return joined
 
 
-def clipped(spans: Iterable[Span], parts: Iterable[tuple[float, float]]) -> list[Span]:
+def clipped(spans: Iterable[Span], parts: Iterable[Part]) -> list[Span]:
     """What lies inside `parts`. A span that only touches one is outside, unless it is a point."""
     limits = list(parts)
     return [
@@ -46,7 +48,7 @@ def clipped(spans: Iterable[Span], parts: Iterable[tuple[float, float]]) -> list
     ]
 
 
-def outside(parts: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
+def outside(parts: Iterable[Part]) -> list[Part]:
     """The time from zero on that none of `parts` covers."""
     gaps, reached = [], 0.0
     for start, end in [*sorted(parts), (FOREVER_S, FOREVER_S)]:

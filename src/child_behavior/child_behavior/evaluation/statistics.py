@@ -1,0 +1,142 @@
+"""Agreement statistics and their 95% intervals.
+
+A confusion matrix has the labels in its rows. Functions of one also take a stack of them.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+from scipy import special
+
+Array = NDArray[np.float64]
+
+MIN_UNITS = 5  # fewer give a bootstrap interval that means nothing
+_RESAMPLES = 2000
+_TAILS = (0.025, 0.975)
+_Z = 1.959964
+_FITTING_ROUNDS = 500
+
+
+class Estimate(BaseModel):
+    """`value` is None where it is undefined, and the bounds where there is too little to go on."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+def proportion(successes: int, trials: int) -> Estimate:
+    """With Wilson's interval."""
+    if not trials:
+        return Estimate()
+    centre = (successes + _Z**2 / 2) / (trials + _Z**2)
+    spread = _Z * math.sqrt(successes * (trials - successes) / trials + _Z**2 / 4)
+    half = spread / (trials + _Z**2)
+    value = successes / trials
+    return Estimate(
+        value=value,
+        low=min(value, max(0.0, centre - half)),
+        high=max(value, min(1.0, centre + half)),
+    )
+
+
+def f1_of_counts(found: int, mistakes: int) -> Estimate:
+    """F1 is 2J / (1 + J), where J is a proportion and so has Wilson's interval."""
+    share = proportion(found, found + mistakes).model_dump(exclude_none=True)
+    return Estimate(**{name: 2 * value / (1 + value) for name, value in share.items()})
+
+
+def per_hour(count: int, seconds: float) -> Estimate:
+    """With the exact Poisson interval."""
+    if seconds <= 0:
+        return Estimate()
+    hours = seconds / 3600
+    low = special.gammaincinv(count, _TAILS[0]) if count else 0.0
+    high = special.gammaincinv(count + 1, _TAILS[1])
+    return Estimate(value=count / hours, low=low / hours, high=high / hours)
+
+
+def percentile(values: Sequence[float], share: float) -> Estimate:
+    """The nearest value that was observed, with an interval from resampling the values."""
+    if not values:
+        return Estimate()
+    rank = int(share * (len(values) - 1) + 0.5)
+    draws = np.random.default_rng(0).choice(values, (_RESAMPLES, len(values)))
+    again = np.sort(draws)[:, rank] if len(values) >= MIN_UNITS else np.empty(0)
+    return _with_interval(sorted(values)[rank], again)
+
+
+class Resampled:
+    """One confusion matrix for each participant or recording, and their bootstrapped sums."""
+
+    def __init__(self, matrices: Array) -> None:
+        units = len(matrices)
+        draws = _RESAMPLES if units >= MIN_UNITS else 0
+        weights = np.random.default_rng(0).multinomial(units, [1 / units] * units, draws)
+        self.total: Array = matrices.sum(axis=0)
+        self._sums: Array = np.tensordot(weights, matrices, axes=1)
+
+    def estimate(self, statistic: Callable[[Array], Array]) -> Estimate:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return _with_interval(float(statistic(self.total)), statistic(self._sums))
+
+
+def precision(matrix: Array, k: int) -> Array:
+    return np.asarray(matrix[..., k, k] / matrix[..., :, k].sum(axis=-1))
+
+
+def recall(matrix: Array, k: int) -> Array:
+    return np.asarray(matrix[..., k, k] / matrix[..., k, :].sum(axis=-1))
+
+
+def f1(matrix: Array, k: int) -> Array:
+    mentions = matrix[..., k, :].sum(axis=-1) + matrix[..., :, k].sum(axis=-1)
+    return np.asarray(2 * matrix[..., k, k] / mentions)
+
+
+def mean_f1(matrix: Array, classes: int) -> Array:
+    """Over those of the first `classes` that either side used."""
+    scores = np.array([f1(matrix, k) for k in range(classes)])
+    return np.asarray(np.nansum(scores, axis=0) / np.isfinite(scores).sum(axis=0))
+
+
+def agreement(matrix: Array) -> Array:
+    return np.asarray(np.trace(matrix, axis1=-2, axis2=-1) / matrix.sum(axis=(-2, -1)))
+
+
+def kappa(matrix: Array) -> Array:
+    """Cohen's kappa."""
+    return _beyond_chance(matrix, matrix.sum(-1, keepdims=True) * matrix.sum(-2, keepdims=True))
+
+
+def event_kappa(matrix: Array) -> Array:
+    """Cohen's kappa where the last row and column hold the events that one side did not see.
+
+    An event that neither saw cannot be tallied, so the counts that chance would give are fitted
+    to the margins with that cell held at zero.
+    """
+    expected = np.ones_like(matrix)
+    expected[..., -1, -1] = 0
+    margins = {axis: matrix.sum(axis, keepdims=True) for axis in (-1, -2)}
+    for _ in range(_FITTING_ROUNDS):
+        for axis, margin in margins.items():
+            expected *= margin / np.maximum(expected.sum(axis, keepdims=True), 1e-12)
+    return _beyond_chance(matrix, expected)
+
+
+def _beyond_chance(observed: Array, expected: Array) -> Array:
+    chance = agreement(expected)
+    return np.asarray((agreement(observed) - chance) / (1 - chance))
+
+
+def _with_interval(value: float, resampled: Array) -> Estimate:
+    if not math.isfinite(value):
+        return Estimate()
+    defined = resampled[np.isfinite(resampled)]
+    if not defined.size:
+        return Estimate(value=value)
+    low, high = np.quantile(defined, _TAILS)
+    return Estimate(value=value, low=low, high=high)

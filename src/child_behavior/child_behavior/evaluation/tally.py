@@ -1,0 +1,116 @@
+"""Counts where two accounts of one recording agree: event by event, and window by window."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from child_behavior.engagement.types import Engagement
+from child_behavior.errors import InputError
+from child_behavior.evaluation.events import LIKE_A_SWING, TOLERANCE_S, Event, Pair, match_events
+from child_behavior.evaluation.spans import IGNORE, VIGOROUS, Part, Span, clipped, merged, outside
+from child_behavior.motion.types import Handling
+
+STATES = tuple(map(str, Engagement))
+MAX_WINDOWS = 5_000_000
+_INSTANT_S = 1e-5  # the length given to a point event, so that it falls in a window
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    tolerance_s: float = TOLERANCE_S
+    window_s: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    recording: str
+    seconds: float
+    pairs: list[Pair]
+    windows: Counter[tuple[str, str]]  # by (labelled, reported)
+
+
+def tally_handling(
+    recording: str,
+    labels: Sequence[Span],
+    events: Sequence[Event],
+    observed: Sequence[Part],
+    classes: Sequence[str],
+    rules: Rules,
+) -> Tally:
+    """`observed` is the time for which `events` could have been reported."""
+    counted = outside([*outside(observed), *_parts(span for span in labels if not span.coded)])
+    edges = _edges(recording, counted, rules.window_s)
+    labelled = _window_labels(labels, classes, edges, Handling.IDLE)
+    reported = _window_labels(events, classes, edges, Handling.IDLE)
+    ignored, swung = (_share(_parts(labels, word), edges) > 0 for word in (IGNORE, VIGOROUS))
+    open_question = swung & (labelled != reported) & np.isin(reported, LIKE_A_SWING)
+    keep = (_share(counted, edges) >= 0.5) & ~ignored & ~open_question
+    return Tally(
+        recording,
+        _length(counted),
+        match_events(events, labels, classes, rules.tolerance_s),
+        Counter(zip(labelled[keep].tolist(), reported[keep].tolist(), strict=True)),
+    )
+
+
+def tally_engagement(
+    recording: str, labels: Sequence[Span], reported: Sequence[Span], rules: Rules
+) -> Tally:
+    """Only the time to which both sides give a state counts."""
+    stateless = [
+        gap
+        for side in (labels, reported)
+        for gap in outside(_parts(span for span in side if span.label in STATES))
+    ]
+    counted = outside([*stateless, *_parts(labels, IGNORE), *_parts(reported, IGNORE)])
+    ours, theirs = (
+        clipped(merged(span for span in side if span.label in STATES), counted)
+        for side in (labels, reported)
+    )
+    edges = _edges(recording, counted, rules.window_s)
+    keep = _share(counted, edges) >= 0.5
+    windows = (_window_labels(side, STATES, edges, "")[keep].tolist() for side in (ours, theirs))
+    intervals = [Event(span.start, span.end, None, span.label) for span in theirs]
+    pairs = match_events(intervals, ours, STATES, rules.tolerance_s)
+    return Tally(recording, _length(counted), pairs, Counter(zip(*windows, strict=True)))
+
+
+def _parts(spans: Iterable[Span | Event], label: str | None = None) -> list[Part]:
+    return [(span.start, span.end) for span in spans if label in (None, span.label)]
+
+
+def _length(parts: Iterable[Part]) -> float:
+    return sum(end - start for start, end in parts)
+
+
+def _edges(recording: str, parts: Sequence[Part], window_s: float) -> NDArray[np.float64]:
+    count = math.ceil(max((end for _, end in parts), default=0) / window_s)
+    if count > MAX_WINDOWS:
+        raise InputError(
+            f"{recording}: more than the limit of {MAX_WINDOWS} windows. "
+            "Check that times are seconds from its start, or give a longer --window."
+        )
+    return np.linspace(0.0, count * window_s, count + 1, dtype=np.float64)
+
+
+def _share(parts: Iterable[Part], edges: NDArray[np.float64]) -> NDArray[np.float64]:
+    """How much of each window `parts` cover."""
+    union = outside(outside((start, max(end, start + _INSTANT_S)) for start, end in parts))
+    times, covered = [0.0], [0.0]
+    for start, end in union:
+        times += [start, end]
+        covered += [covered[-1], covered[-1] + end - start]
+    return np.round(np.diff(np.interp(edges, times, covered)) / np.diff(edges), 9)
+
+
+def _window_labels(
+    spans: Sequence[Span | Event], classes: Sequence[str], edges: NDArray[np.float64], rest: str
+) -> NDArray[np.str_]:
+    """The class that covers most of each window, however briefly; `rest` where there is none."""
+    shares = [np.zeros(len(edges) - 1), *(_share(_parts(spans, each), edges) for each in classes)]
+    labels: NDArray[np.str_] = np.array([rest, *classes])[np.argmax(shares, axis=0)]
+    return labels

@@ -1,0 +1,100 @@
+"""Writes a recording's results as an ELAN annotation file (EAF 3.0)."""
+
+import mimetypes
+import os
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+
+from child_behavior.files import replacing
+from child_behavior.pipeline.summary import FILE_NAME, Summary, read_summary
+from child_behavior.report.tracks import Mark, read_tracks, xml_text
+
+_LATEST_MS = 2**32 - 1
+_POINT_MS = 40  # ELAN has no points, so one lasts about a frame
+_TYPE = "default-lt"
+_SCHEMA = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
+
+Annotation = tuple[int, int, str]
+
+
+def write_eaf(folder: Path) -> Path:
+    """Times count from the recording's start, and the video is linked with its offset."""
+    summary = read_summary(folder)
+    tracks = read_tracks(folder, summary)
+    tiers = {
+        **dict(_tiers("handling", tracks.handling)),
+        **dict(_tiers("engagement", tracks.engagement)),
+        **dict(_tiers("robot mode", tracks.modes)),
+        **dict(_tiers("robot cue", tracks.cues)),
+    }
+    analysed = datetime.fromtimestamp((folder / FILE_NAME).stat().st_mtime, UTC)
+    document = Element(
+        "ANNOTATION_DOCUMENT",
+        {_SCHEMA: "http://www.mpi.nl/tools/elan/EAFv3.0.xsd"},
+        AUTHOR=f"child-behavior {summary.version}",
+        DATE=analysed.isoformat(timespec="seconds"),
+        FORMAT="3.0",
+        VERSION="3.0",
+    )
+    _add_header(document, summary, folder, sum(map(len, tiers.values())))
+    _add_tiers(document, tiers, xml_text(summary.participant))
+    SubElement(document, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID=_TYPE, TIME_ALIGNABLE="true")
+    indent(document)
+    path = folder / f"{summary.name}.eaf"
+    with replacing(path) as draft:
+        ElementTree(document).write(draft, encoding="UTF-8", xml_declaration=True)
+    return path
+
+
+def _tiers(name: str, marks: Sequence[Mark]) -> Iterator[tuple[str, list[Annotation]]]:
+    """Annotations on one tier may not overlap, so those that would go on a further one."""
+    tiers: list[list[Annotation]] = [[]]
+    for mark in sorted(marks, key=lambda mark: mark.start):
+        start, end = round(mark.start * 1000), round(mark.end * 1000)
+        end = end if end > start else start + _POINT_MS
+        if start >= 0 and end <= _LATEST_MS:  # a jump of the clock can lead out of ELAN's range
+            if all(tier and tier[-1][1] > start for tier in tiers):
+                tiers.append([])
+            free = next(tier for tier in tiers if not tier or tier[-1][1] <= start)
+            free.append((start, end, mark.label))
+    for number, tier in enumerate(tiers, 1):
+        yield name if number == 1 else f"{name} {number}", tier
+
+
+def _add_header(document: Element, summary: Summary, folder: Path, annotations: int) -> None:
+    header = SubElement(document, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
+    if summary.video:
+        video = Path(summary.video)
+        media = SubElement(
+            header,
+            "MEDIA_DESCRIPTOR",
+            MEDIA_URL=xml_text(f"file:///{video.as_posix().lstrip('/')}"),
+            MIME_TYPE=mimetypes.guess_type(video.name)[0] or "video/*",
+            TIME_ORIGIN=str(round(-summary.video_start_s * 1000)),
+        )
+        if video.drive == folder.absolute().drive:
+            relative = Path(os.path.relpath(video, folder)).as_posix()
+            media.set("RELATIVE_MEDIA_URL", xml_text(relative))
+    SubElement(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(annotations)
+
+
+def _add_tiers(document: Element, tiers: dict[str, list[Annotation]], participant: str) -> None:
+    slots: list[tuple[int, Element, str]] = []
+    order = SubElement(document, "TIME_ORDER")
+    for name, annotations in tiers.items():
+        tier = SubElement(
+            document, "TIER", TIER_ID=name, LINGUISTIC_TYPE_REF=_TYPE, PARTICIPANT=participant
+        )
+        for start, end, label in annotations:
+            aligned = SubElement(
+                SubElement(tier, "ANNOTATION"),
+                "ALIGNABLE_ANNOTATION",
+                ANNOTATION_ID=f"a{len(slots) // 2 + 1}",
+            )
+            SubElement(aligned, "ANNOTATION_VALUE").text = xml_text(label)
+            slots += [(start, aligned, "TIME_SLOT_REF1"), (end, aligned, "TIME_SLOT_REF2")]
+    for number, (ms, aligned, side) in enumerate(sorted(slots, key=lambda slot: slot[0]), 1):
+        SubElement(order, "TIME_SLOT", TIME_SLOT_ID=f"ts{number}", TIME_VALUE=str(ms))
+        aligned.set(side, f"ts{number}")

@@ -1,0 +1,62 @@
+"""A result folder with chosen contents, so that a test knows every right answer."""
+
+from collections import Counter
+
+import numpy as np
+
+from child_behavior.evaluation.events import ACTS
+from child_behavior.motion.types import GRAVITY, ImuBlock
+from child_behavior.pipeline.summary import ModelUsed, Summary, Totals, write_summary
+from child_behavior.pipeline.trace import Trace
+from child_behavior.results import COLUMNS
+from child_behavior.tables import write_table
+
+FRAMES_PER_S = 10
+PEAK_G = 7
+
+
+def make_results(folder, events=(), states=(), responses=(), seconds=60, **summary):
+    """Events are (start, end, detected_at, label), and states are (start, end, state).
+
+    The acceleration is 1 g, but for one sample of PEAK_G at the start of each event.
+    """
+    frames = [
+        (k / FRAMES_PER_S, state, 0.5, 0, 0)
+        for start, end, state in states
+        for k in range(round(start * FRAMES_PER_S), round(end * FRAMES_PER_S))
+    ]
+    tables = ([(*event, 0.9) for event in events], frames, [(*row, "") for row in responses])
+    for (name, columns), rows in zip(COLUMNS.items(), tables, strict=True):
+        write_table(folder / name, columns, rows)
+    acceleration = np.tile([0, 0, GRAVITY], (seconds * 100, 1))
+    acceleration[[round(event[0] * 100) for event in events]] *= PEAK_G
+    trace = Trace(0, to_si=1.0)
+    trace.add(ImuBlock(np.arange(seconds * 100) * 10_000_000, acceleration))
+    trace.write(folder)
+    watched = Counter(frame[1] for frame in frames)
+    totals = Totals(
+        imu_s=seconds,
+        events=dict.fromkeys(ACTS, 0) | Counter(event[3] for event in events),
+        frames=len(frames),
+        engagement_s={state: count / FRAMES_PER_S for state, count in watched.items()},
+        invitations=sum(row[1] == "invite" for row in responses),
+        invitations_answered=0,
+        alerts=0,
+    )
+    model = ModelUsed(name="toy", sha256="ab" * 32, classes=ACTS, training_data=("made up",))
+    fields = {
+        "version": "9.9",
+        "name": folder.name,
+        "recording": f"/recordings/{folder.name}.csv",
+        "origin_ns": 0,
+        "start_s": 0,
+        "end_s": seconds,
+        "duration_s": seconds,
+        "has_imu": True,
+        "has_frames": bool(frames),
+        "totals": totals,
+        "settings": {"motion": {"threshold": 0.75}},
+        "models": {"motion": model},
+    }
+    write_summary(folder, Summary(**fields | summary))
+    return folder
