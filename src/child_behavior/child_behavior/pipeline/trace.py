@@ -17,7 +17,8 @@ _FINEST_BIN_NS = NS_PER_S // 50
 class Trace:
     """Bins double in width as the recording grows. Those without samples are not kept."""
 
-    def __init__(self, origin_ns: int) -> None:
+    def __init__(self, origin_ns: int, to_si: float) -> None:
+        self._to_si = to_si
         self._origin_ns = origin_ns
         self._bin_ns = _FINEST_BIN_NS
         self._times_ns = [np.empty(0, np.int64)]
@@ -26,7 +27,7 @@ class Trace:
 
     def add(self, block: ImuBlock) -> None:
         with np.errstate(over="ignore"):
-            resultant = np.linalg.norm(block.acceleration, axis=1)
+            resultant = np.linalg.norm(block.acceleration, axis=1) * self._to_si
         finite = np.isfinite(resultant)
         self._times_ns.append(block.stamps_ns[finite] - self._origin_ns)
         self._ranges.append(np.repeat(resultant[finite, None], 2, axis=1))
@@ -56,6 +57,6 @@ class Trace:
 
 
 def read_trace(folder: Path) -> NDArray[np.float64]:
-    """Rows of a bin's start in s, and its lowest and highest value in m/s². None without an IMU."""
+    """Rows of a bin's start in s, and its lowest and highest value in m/s²."""
     lines = (folder / FILE_NAME).read_text(encoding="utf-8").splitlines()[1:]
     return np.loadtxt(lines, delimiter=",", ndmin=2) if lines else np.empty((0, 3))

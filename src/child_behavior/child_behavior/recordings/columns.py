@@ -1,8 +1,9 @@
 """What the columns of an IMU table mean, from their names and the options. Nothing is guessed."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from child_behavior.errors import InputError
 from child_behavior.recordings import units
@@ -79,7 +80,7 @@ def find_clock(columns: Sequence[Column], wanted: str) -> Column | None:
         clocks = [
             column
             for column in columns
-            if column_key(wanted)
+            if column_key(unicodedata.normalize("NFKC", wanted))
             in (column_key(column.title), column_key(column.name), str(column.index + 1))
         ]
         if not clocks:
@@ -95,7 +96,7 @@ def find_clock(columns: Sequence[Column], wanted: str) -> Column | None:
 def time_factor(clock: Column, options: ReadOptions) -> float:
     named = [word for word in clock.words if word in units.TIME]  # as in "seconds_elapsed"
     if named and not clock.unit:
-        clock = Column(clock.index, clock.title, clock.name, named[0])
+        clock = replace(clock, unit=named[0])
     remedy = "--time-unit (s, ms, us or ns)"
     return _factor(clock, units.TIME, units.TIME.get(options.time_unit), remedy)
 
@@ -117,7 +118,7 @@ def _factor(column: Column, known: Mapping[str, float], given: float | None, rem
             f"the unit in '{column.title}' is not the one given with {remedy}. "
             "Leave the option out, or replace the header with --columns."
         )
-    ours = 1.0 if column.title.strip(" #%").lower() in _OUR_NAMES else None
+    ours = 1.0 if column.name.lower() in _OUR_NAMES and not column.unit else None
     if factor := stated or given or ours:
         return factor
     raise InputError(f"the unit of '{column.title}' is not known. Give it with {remedy}.")

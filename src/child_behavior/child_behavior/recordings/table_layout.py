@@ -2,8 +2,9 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time
 from itertools import pairwise
 
@@ -34,13 +35,15 @@ class Layout:
 
 
 def split(line: str, delimiter: str) -> list[str]:
+    if not line.isascii():
+        line = unicodedata.normalize("NFKC", line).replace("\N{MINUS SIGN}", "-")
     if delimiter == " ":
         return line.split()
     try:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
         return [line]
-    return [cell.strip().replace("\N{MINUS SIGN}", "-") for cell in cells]
+    return [cell.strip() for cell in cells]
 
 
 def is_number(cell: str) -> bool:
@@ -74,10 +77,11 @@ def find_header(lines: Sequence[str], delimiter: str) -> list[Column] | None:
     below: list[str] = []
     for line in reversed(lines):
         titles = split(line.lstrip("#% "), delimiter)
-        if columns.names_acceleration(columns.parse_titles(titles)):
-            if len(below) == len(titles) and any(units.plain(u) in units.KNOWN for u in below):
-                titles = [f"{t} ({u})" if u else t for t, u in zip(titles, below, strict=True)]
-            return columns.parse_titles(titles)
+        if columns.names_acceleration(header := columns.parse_titles(titles)):
+            stated = [units.plain(cell) for cell in below]
+            if len(stated) != len(header) or not units.KNOWN.keys() & stated:
+                return header
+            return [replace(c, unit=c.unit or u) for c, u in zip(header, stated, strict=True)]
         below = titles if any(titles) else below
     return None
 

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from child_behavior.clock import NS_PER_S, to_seconds
 from child_behavior.engagement.types import Frame
-from child_behavior.recordings.source import Notes, Picture, Samples
+from child_behavior.motion.types import ImuBlock
+from child_behavior.recordings.source import LAST_STAMP_NS, Notes, Picture, Samples
 
 MAX_BLOCK_NS = 10 * NS_PER_S
 MAX_LAG_NS = 2 * NS_PER_S  # more than a driver's delay, so the clocks must differ
@@ -129,3 +130,33 @@ class JumpWatch:
             f"The {self._sensor}'s clock jumps {how_often}{self._first}. "
             "Times in the results follow that clock.",
         )
+
+
+class Extent:
+    """The time that a stream's stamps cover."""
+
+    def __init__(self) -> None:
+        self.first_ns, self.last_ns = LAST_STAMP_NS, 0
+        self._previous_ns: dict[bool, int] = {}
+        self._elapsed_ns = {True: 0, False: 0}
+        self._jumped = False
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._previous_ns
+
+    @property
+    def duration_ns(self) -> int:
+        """Without the jumps of the clock."""
+        return max(self._elapsed_ns.values()) if self._jumped else self.last_ns - self.first_ns
+
+    def add(self, item: ImuBlock | Frame) -> None:
+        is_imu = isinstance(item, ImuBlock)
+        stamps_ns = item.stamps_ns if isinstance(item, ImuBlock) else np.array([item.stamp_ns])
+        steps = np.diff(stamps_ns, prepend=self._previous_ns.get(is_imu, stamps_ns[0]))
+        jumps = is_jump(steps)
+        self._jumped |= bool(jumps.any())
+        self._elapsed_ns[is_imu] += int(steps[~jumps].sum())
+        self._previous_ns[is_imu] = int(stamps_ns[-1])
+        self.first_ns = min(self.first_ns, int(stamps_ns.min()))
+        self.last_ns = max(self.last_ns, int(stamps_ns.max()))

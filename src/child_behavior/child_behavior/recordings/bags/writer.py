@@ -1,12 +1,13 @@
 """Writing ROS 2 bags."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from rosbags.interfaces import Connection, Qos
 from rosbags.typesys import Stores, get_typestore
 from rosbags.typesys.store import Typestore
 
@@ -17,9 +18,7 @@ from child_behavior.motion.types import ImuBlock
 from child_behavior.recordings import kinds
 
 if TYPE_CHECKING:
-    from rosbags.interfaces import Connection
     from rosbags.rosbag2 import Writer
-
 
 
 class BagWriter:
@@ -28,10 +27,12 @@ class BagWriter:
         self._types = types
         self._connections: dict[str, Connection] = {}
 
-    def write(self, topic: str, stamp_ns: int, message: Any) -> None:
+    def write(self, topic: str, stamp_ns: int, message: Any, offered: Sequence[Qos] = ()) -> None:
         type_name = message.__msgtype__
         if topic not in self._connections:
-            connection = self._writer.add_connection(topic, type_name, typestore=self._types)
+            connection = self._writer.add_connection(
+                topic, type_name, typestore=self._types, offered_qos_profiles=offered
+            )
             self._connections[topic] = connection
         data = self._types.serialize_cdr(message, type_name)
         self._writer.write(self._connections[topic], stamp_ns, data)

@@ -1,0 +1,47 @@
+"""The settings of all three chains, as the nodes would have them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from child_behavior.engagement.settings import EngagementSettings
+from child_behavior.motion.classifier import BehaviorClassifier
+from child_behavior.motion.settings import MotionSettings
+from child_behavior.response.policy import Policy
+from child_behavior.response.settings import ResponseSettings
+
+
+@dataclass(frozen=True)
+class Configuration:
+    motion: MotionSettings
+    engagement: EngagementSettings
+    response: ResponseSettings
+
+    @classmethod
+    def load(
+        cls,
+        params: Path | None = None,
+        motion_model: Path | None = None,
+        engagement_model: Path | None = None,
+    ) -> Self:
+        motion = MotionSettings.from_file(params)
+        engagement = EngagementSettings.from_file(params)
+        if motion_model:
+            motion = motion.changed(model=_anchored(motion_model))
+        if engagement_model:
+            engagement = engagement.changed(model=_anchored(engagement_model))
+        return cls(motion, engagement, ResponseSettings.from_file(params))
+
+    def check(self) -> None:
+        """Refuse a bad model or policy table once, and not for every recording."""
+        BehaviorClassifier(self.motion)
+        Policy(self.response)
+        if self.engagement.model:
+            from child_behavior.engagement.classifier import load_engagement_model  # slow to load
+
+            load_engagement_model(self.engagement)
+
+
+def _anchored(model: Path) -> str:
+    """A worker may run in another folder. What is no folder may name a shipped model."""
+    return str(model.absolute() if model.exists() else model)

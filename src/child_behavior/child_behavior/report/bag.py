@@ -1,0 +1,80 @@
+"""Results as a ROS 2 bag of our messages, to play beside the recording."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rosbags.interfaces import (
+    Qos,
+    QosDurability,
+    QosHistory,
+    QosLiveliness,
+    QosReliability,
+    QosTime,
+)
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
+
+from child_behavior.engagement.types import EngagementState, Frame
+from child_behavior.messages import MessageBuilder
+from child_behavior.motion.types import BehaviorState, MotionFeatures
+from child_behavior.pipeline.analysis import Listener
+from child_behavior.recordings.bags.writer import BagWriter, new_bag
+from child_behavior.response.types import Alert, Response
+
+_DEFINITIONS = Path(__file__).parents[1] / "msg"
+_UNLIMITED = QosTime(0, 0)
+# A transient-local subscriber hears nothing from a player that does not offer the same.
+_LATCHED = Qos(
+    history=QosHistory.KEEP_LAST,
+    depth=20,
+    reliability=QosReliability.RELIABLE,
+    durability=QosDurability.TRANSIENT_LOCAL,
+    deadline=_UNLIMITED,
+    lifespan=_UNLIMITED,
+    liveliness=QosLiveliness.AUTOMATIC,
+    liveliness_lease_duration=_UNLIMITED,
+    avoid_ros_namespace_conventions=False,
+)
+
+
+@contextmanager
+def result_bag(path: Path, log_lead_ns: int) -> Iterator[Listener]:
+    """Each message is logged at its stamp plus `log_lead_ns`."""
+    types = _our_types()
+    with new_bag(path, types) as bag:
+        yield _Recorder(bag, MessageBuilder(types.types.__getitem__), log_lead_ns)
+
+
+def _our_types() -> Typestore:
+    types = get_typestore(Stores.ROS2_JAZZY)
+    for file in sorted(_DEFINITIONS.glob("*.msg")):
+        name = f"child_behavior_msgs/msg/{file.stem}"
+        types.register(get_types_from_msg(file.read_text(encoding="utf-8"), name))
+    return types
+
+
+class _Recorder(Listener):
+    def __init__(self, bag: BagWriter, build: MessageBuilder, log_lead_ns: int) -> None:
+        self._bag = bag
+        self._build = build
+        self._log_lead_ns = log_lead_ns
+
+    def on_behavior(self, window: MotionFeatures, state: BehaviorState) -> None:
+        self._write("/motion/features", window.stamp_ns, self._build.features(window))
+        self._write("/behavior/state", state.stamp_ns, self._build.behavior(state))
+        if event := state.new_event:
+            self._write("/behavior/events", state.stamp_ns, self._build.event(event))
+
+    def on_engagement(self, frame: Frame, state: EngagementState) -> None:
+        self._write("/engagement/state", state.stamp_ns, self._build.engagement(state))
+
+    def on_response(self, response: Response) -> None:
+        self._write("/robot/response", response.stamp_ns, self._build.response(response), _LATCHED)
+
+    def on_alert(self, alert: Alert) -> None:
+        self._write("/robot/alerts", alert.stamp_ns, self._build.alert(alert), _LATCHED)
+
+    def _write(self, topic: str, stamp_ns: int, message: Any, *offered: Qos) -> None:
+        self._bag.write(topic, max(0, stamp_ns + self._log_lead_ns), message, offered)

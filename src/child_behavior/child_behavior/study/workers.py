@@ -1,0 +1,56 @@
+"""Running jobs here, on every core, or on a Dask cluster."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+
+from child_behavior.errors import InputError
+from child_behavior.pipeline.analysis import Listener
+from child_behavior.study.job import Job, Outcome, run_job
+
+
+def run_jobs(
+    jobs: Sequence[Job],
+    workers: int | None = None,
+    scheduler: str | None = None,
+    listeners: Sequence[Listener] = (),
+) -> Iterator[Outcome]:
+    """The outcomes, as they come. `listeners` hear only jobs that run in this process."""
+    if scheduler:
+        return _on_cluster([job.anchored() for job in jobs], scheduler)
+    if len(jobs) == 1 or workers == 1:
+        return (run_job(job, listeners) for job in jobs)
+    return _on_cores(jobs, workers)
+
+
+def _on_cores(jobs: Sequence[Job], workers: int | None) -> Iterator[Outcome]:
+    from joblib import Parallel, cpu_count, delayed
+
+    count = min(workers or cpu_count(), len(jobs))
+    parallel = Parallel(count, return_as="generator_unordered", batch_size=1)
+    try:
+        yield from parallel(delayed(run_job)(job.anchored()) for job in jobs)
+    except BrokenExecutor:
+        raise InputError(
+            "a worker was killed, perhaps for lack of memory. "
+            "Finished recordings are kept: run again with fewer --jobs."
+        ) from None
+
+
+def _on_cluster(jobs: Sequence[Job], scheduler: str) -> Iterator[Outcome]:
+    try:
+        from distributed import Client, as_completed
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install 'child-behavior[cluster]'.") from None
+    try:
+        client = Client(scheduler)
+    except (OSError, ValueError):
+        raise InputError(f"no Dask scheduler answers at {scheduler}. Check --scheduler.") from None
+    with client:
+        running = {client.submit(run_job, job, pure=False): job for job in jobs}
+        for future in as_completed(running):
+            entry = running[future].entry
+            if future.status == "finished":
+                yield future.result()
+            else:
+                cause = " ".join(str(future.exception()).split())
+                yield Outcome(entry, error=f"{entry.recording}: failed on the cluster ({cause}).")
