@@ -1,0 +1,42 @@
+"""Which faces can be the child's. Both methods then take the lowest, as the paper does."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from child_behavior.engagement.images import Picture
+from child_behavior.engagement.patch import QUARTER_TURN, Patch, rotation
+from child_behavior.engagement.settings import EngagementSettings
+
+SMALLEST_SHARE_OF_LARGEST = 0.25
+
+
+class View:
+    """A picture's size, and which way up it is."""
+
+    def __init__(self, picture: Picture, quarter_turns: int = 0) -> None:
+        self._size = np.array(picture.shape[1::-1], np.float64)
+        self._turn = rotation(-quarter_turns * QUARTER_TURN)
+
+    def upright(self, face: Patch) -> Patch:
+        """The face's place once the picture is turned upright, from the picture's centre."""
+        x, y = self._turn @ ((face.x, face.y) - self._size / 2)
+        return Patch(x, y, face.side)
+
+    def plausible(self, faces: Sequence[Patch], settings: EngagementSettings) -> list[bool]:
+        """Whether each face is large enough, and has its centre in the region."""
+        width, height = np.abs(self._turn @ self._size)
+        largest = max((face.side for face in faces), default=0)
+        least = max(
+            settings.min_face_size * min(width, height), SMALLEST_SHARE_OF_LARGEST * largest
+        )
+        return [
+            place.side >= least
+            and settings.region_left <= _share(place.x, width) <= settings.region_right
+            and settings.region_top <= _share(place.y, height) <= settings.region_bottom
+            for place in map(self.upright, faces)
+        ]
+
+
+def _share(offset: float, length: float) -> float:
+    return min(max(offset / length + 0.5, 0), 1)

@@ -1,0 +1,41 @@
+"""Pictures that say nothing about the child."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from child_behavior.engagement.images import Picture
+from child_behavior.engagement.patch import Patch
+
+DARK = 32  # of 255, for the brightest hundredth
+FLAT = 10  # between the darkest and the brightest hundredth
+BLURRED = 4.0  # the width of the sharpest edges, in pixels of the small copy
+_FACE_PIXELS, _SCENE_PIXELS, _EDGE_SPAN = 48, 160, 8
+
+
+def why_unusable(picture: Picture, face: Patch | None) -> str:
+    """Empty for a usable picture. With a face only the face counts, not what is behind it."""
+    if face:
+        large = face.cut(picture, 2 * _FACE_PIXELS)
+        size = (_FACE_PIXELS, _FACE_PIXELS)
+    else:
+        height, width = picture.shape[:2]
+        scale = _SCENE_PIXELS / max(width, height)
+        large, size = picture, (max(round(width * scale), 16), max(round(height * scale), 16))
+    grey = cv2.resize(cv2.cvtColor(large, cv2.COLOR_BGR2GRAY), size, interpolation=cv2.INTER_AREA)
+    levels = np.sort(grey, axis=None, kind="stable")
+    darkest, brightest = int(levels[levels.size // 100]), int(levels[-levels.size // 100])
+    if brightest < DARK:
+        return "the picture is too dark"
+    if brightest - darkest < FLAT:
+        return "the camera is covered"
+    values = grey.astype(np.float32)
+    if max(_edge_width(values), _edge_width(values.T)) > BLURRED:
+        return "the picture is blurred"
+    return ""
+
+
+def _edge_width(grey: NDArray[np.float32]) -> float:
+    """A sharp edge makes its whole step between two neighbours; a blurred one takes many."""
+    wide = np.abs(grey[_EDGE_SPAN:] - grey[:-_EDGE_SPAN]).max()
+    return float(wide / max(np.abs(grey[1:] - grey[:-1]).max(), 1))

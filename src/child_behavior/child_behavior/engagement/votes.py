@@ -1,0 +1,74 @@
+"""Frames vote on a stage of an assessment."""
+
+from dataclasses import dataclass
+
+from child_behavior.engagement.classifier import THRESHOLD, Target
+from child_behavior.engagement.protocol import name_key
+from child_behavior.engagement.types import EngagementState, StageVerdict
+
+NO_FACE = "no_face"
+
+
+@dataclass
+class Tally:
+    votes_for: int = 0
+    votes_against: int = 0
+    abstentions: int = 0
+    _sum: float = 0.0
+
+    def add(self, score: float | None) -> None:
+        """None is a frame that does not show the child's face."""
+        if score is None:
+            self.abstentions += 1
+        elif score >= THRESHOLD:
+            self.votes_for += 1
+        else:
+            self.votes_against += 1
+        self._sum += score or 0.0
+
+    @property
+    def attends(self) -> bool | None:
+        """By majority; a tie by the voters' mean score. None if no frame showed the face."""
+        voters = self.votes_for + self.votes_against
+        if not voters:
+            return None
+        if self.votes_for == self.votes_against:
+            return self._sum / voters >= THRESHOLD
+        return self.votes_for > self.votes_against
+
+    def verdict(self, target: Target) -> str:
+        """Only a model that learnt from examiners' scores may speak of engagement."""
+        if self.attends is None:
+            return NO_FACE
+        if target == "ease scores":
+            return "engaged" if self.attends else "disengaged"
+        return "facing" if self.attends else "not_facing"
+
+
+class LiveStages:
+    """No prompts are known live, so every frame of a stage votes."""
+
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._begin("")
+
+    def add(self, state: EngagementState) -> None:
+        self._start_ns = self._start_ns or state.stamp_ns
+        self._end_ns = state.stamp_ns
+        self._tally.add(state.score if state.face else None)
+
+    def change_to(self, stage: str) -> StageVerdict | None:
+        """The verdict on the stage that this ends. An empty name begins none."""
+        if name_key(stage) == name_key(self.stage):
+            return None
+        tally = self._tally
+        counts = (tally.votes_for, tally.votes_against, tally.abstentions)
+        verdict = tally.verdict(self._target)
+        ended = StageVerdict(self.stage, self._start_ns, self._end_ns, verdict, *counts)
+        self._begin(stage.strip())
+        return ended if ended.stage else None
+
+    def _begin(self, stage: str) -> None:
+        self.stage = stage
+        self._tally = Tally()
+        self._start_ns = self._end_ns = 0

@@ -1,0 +1,1 @@
+"""Generated recordings, for the demo and for training."""
