@@ -53,3 +53,12 @@ def cli(capsys):
         return Outcome(1, out, err + code) if isinstance(code, str) else Outcome(code, out, err)
 
     return run
+
+
+@pytest.fixture
+def graph(tmp_path):
+    """A DDS domain of this test's own. Imported late, since the core's tests need no ROS."""
+    from support.graph import Graph
+
+    with Graph(tmp_path) as running:
+        yield running

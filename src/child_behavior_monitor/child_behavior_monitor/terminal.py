@@ -1,6 +1,8 @@
 """The terminal view: one plain line for each thing that happens."""
 
+import os
 from contextlib import suppress
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
@@ -14,7 +16,8 @@ from child_behavior.response.types import Alert, Response, Session
 class _Console(Console):
     def on_broken_pipe(self) -> None:
         """Rich would end the process, which may be the robot's."""
-        self.quiet = True
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), self.file.fileno())
 
 
 class Terminal:

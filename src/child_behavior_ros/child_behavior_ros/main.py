@@ -1,7 +1,9 @@
 """The `main()` of every executable. It imports little, so that an early Ctrl-C is clean too."""
 
+import os
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib import import_module
 from queue import SimpleQueue
@@ -12,7 +14,8 @@ from child_behavior.errors import InputError
 def run(*threads: Sequence[str], arguments: Sequence[str] | None = None) -> None:
     """Run nodes until a signal comes or one of them ends. Each thread is a list of "module:Class".
 
-    Exits with status 1 and a plain message if a node cannot use an input.
+    Exits with status 1 and a plain message if a node cannot use an input. A crash has another
+    status, since launch restarts a node after a crash but not after a mistake in its settings.
     """
     # Unlike an Event, a SimpleQueue may be used from a signal handler.
     endings: SimpleQueue[BaseException | None] = SimpleQueue()
@@ -28,6 +31,9 @@ def run(*threads: Sequence[str], arguments: Sequence[str] | None = None) -> None
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         sys.exit(f"error: {where}{error.strerror or error}.")
+    except Exception:
+        traceback.print_exc()
+        sys.exit(os.EX_SOFTWARE)
     finally:
         # Python restores the default handlers as it exits, and launch may repeat its signal.
         for number in stop_signals:

@@ -82,7 +82,9 @@ def test_any_attribute_of_an_elan_file_changed_or_gone(folder, where, value):
 def test_any_spans_come_back_from_each_table_layout(folder, drawn, delimiter):
     spans = sorted((min(a, b), max(a, b), word) for a, b, word in drawn)
     boundaries = [
-        (t, word, kind) for *ends, word in spans for t, kind in zip(ends, ("START", "STOP"), strict=True)
+        (t, word, kind)
+        for *ends, word in spans
+        for t, kind in zip(ends, ("START", "STOP"), strict=True)
     ]
     for rows in (
         [("start", "end", "label"), *spans],

@@ -160,6 +160,12 @@ def test_only_coding_tools_are_on_the_videos_clock(saved):
     assert read(saved(OWN), placements=placements)[0] == ("run7", 1.5, 4, "shake")
 
 
+def test_a_name_is_found_however_it_was_typed(saved):
+    path = saved("recording,start,end,label\nZOË,1,2,hit\nzoe\u0308,3,4,hit\nzoë.mcap,5,6,hit\n")
+    found = read(path, placements={"Zoë": Placement((Path("Zoë.mcap"),))})
+    assert [span[0] for span in found] == ["Zoë"] * 3
+
+
 def test_parts_of_one_file_share_its_labels_but_namesakes_do_not(saved):
     file = (Path("a/mia.csv"),)
     parts = {"early": Placement(file, end=5), "late": Placement(file, start=5)}

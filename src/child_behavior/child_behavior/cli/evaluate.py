@@ -119,11 +119,12 @@ def command(
     accounts = {name: account_of_results(folder) for name, folder in folders.items()}
     options = replace(options, placements={name: a.placement for name, a in accounts.items()})
     options = with_manifest(options, entries)
-    spans = _read(labels, options, listed, default_state)
+    quiet = list(folders) if count_all else []
+    spans = _read(labels, options, listed, quiet, default_state)
     compared, stem = str(results), "evaluation"
     if second_coder or second_tier:
         theirs = replace(options, tiers=tuple(second_tier or options.tiers))
-        second = _read(second_coder or labels, theirs, listed, default_state)
+        second = _read(second_coder or labels, theirs, listed, quiet, default_state)
         accounts = accounts_of_coder(second, spans, accounts)
         compared, stem = ", ".join([str(second_coder or labels), *(second_tier or ())]), "coders"
     coding = _coding(labels, spans, accounts, listed, unlabelled or (), count_all)
@@ -148,11 +149,18 @@ def _keep(by_name: Mapping[str, T], listed: Collection[str]) -> dict[str, T]:
 
 
 def _read(
-    path: Path, options: LabelOptions, listed: Collection[str], default_state: Engagement | None
+    path: Path,
+    options: LabelOptions,
+    listed: Collection[str],
+    quiet: Collection[str],
+    default_state: Engagement | None,
 ) -> list[Span]:
+    """`quiet` recordings count even if nothing in them is labelled."""
     kept = _keep(by_recording(read_labels(path, options)), listed)
-    spans = [span for own in kept.values() for span in own]
-    return with_default_state(spans, str(default_state)) if default_state else spans
+    if default_state:
+        state = str(default_state)
+        kept = {n: with_default_state(n, kept.get(n, ()), state) for n in (*kept, *quiet)}
+    return [span for own in kept.values() for span in own]
 
 
 def _coding(

@@ -62,16 +62,10 @@ def account_of_results(folder: Path) -> Account:
     )
 
 
-def with_default_state(spans: Sequence[Span], state: str) -> list[Span]:
+def with_default_state(name: str, spans: Sequence[Span], state: str) -> list[Span]:
     """For coders who mark only the exceptions, such as each look away."""
-    return [
-        *spans,
-        *(
-            Span(name, start, end, state)
-            for name, own in by_recording(spans).items()
-            for start, end in outside((s.start, s.end) for s in own if s.label in STATES)
-        ),
-    ]
+    stateless = outside((span.start, span.end) for span in spans if span.label in STATES)
+    return [*spans, *(Span(name, start, end, state) for start, end in stateless)]
 
 
 def accounts_of_coder(

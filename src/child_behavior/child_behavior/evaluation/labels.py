@@ -1,5 +1,6 @@
 """Reads human coding from any format that we know, in our words and on the recording's clock."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -125,18 +126,17 @@ def _read_file(path: Path, options: LabelOptions) -> list[Span]:
 
 def _our_names(name: str, options: LabelOptions) -> list[str]:
     """Labels that are named after a file belong to every part of it that a manifest lists."""
+    if options.recording or name in options.placements:
+        return [name]
+    if spelt_otherwise := [ours for ours in options.placements if _key(ours) == _key(name)]:
+        return spelt_otherwise[:1]
     sources = {
         ours: source
         for ours, place in options.placements.items()
         for source in place.sources
-        if name in (source.stem, source.name)
+        if _key(name) in (_key(source.stem), _key(source.name))
     }
-    one_file = len(set(sources.values())) == 1
-    return (
-        list(sources)
-        if one_file and not (options.recording or name in options.placements)
-        else [name]
-    )
+    return list(sources) if len(set(sources.values())) == 1 else [name]
 
 
 def _placed(span: Span, name: str, options: LabelOptions, video_clock: bool) -> Span:
@@ -180,4 +180,4 @@ def _within_coded_part(name: str, spans: list[Span], options: LabelOptions) -> l
 
 
 def _key(word: str) -> str:
-    return " ".join(word.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", word).casefold().split())

@@ -10,7 +10,7 @@ from child_behavior.evaluation.events import Event
 from child_behavior.evaluation.spans import Span
 from child_behavior.tables import read_lines, read_table
 
-_LONGEST_FRAME_S = 2.0  # across a longer wait nothing is known
+_LONGEST_FRAME_S = 3.0  # across a longer wait nothing is known
 
 
 def read_events(folder: Path) -> list[Event]:

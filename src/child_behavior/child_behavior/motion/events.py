@@ -1,0 +1,70 @@
+"""Probabilities, ten a second -> one event for each act."""
+
+from collections.abc import Sequence
+
+from child_behavior.clock import to_ns
+from child_behavior.motion.features import FeatureSet
+from child_behavior.motion.types import ROUGH, BehaviorEvent, Handling, MotionFeatures
+
+FLIGHTS = frozenset({Handling.DROP, Handling.THROW})
+_SUDDEN = FLIGHTS | {Handling.HIT}  # shown by one or two windows; other acts must last for two
+_STILL_SHOWING = 0.3  # the probability down to which an act goes on
+# How long an act outlasts the last window that showed it: bounces, or a breath in a shake.
+_LINGER_NS: dict[str, int] = {Handling.HIT: 0, Handling.DROP: to_ns(1.2), Handling.THROW: to_ns(1.2)}
+_USUAL_LINGER_NS = to_ns(0.6)
+
+
+def _interrupts(label: str, current: str) -> bool:
+    """Jolts belong to the shake or the landing in which they happen."""
+    if label == current or current in FLIGHTS:
+        return False
+    return label in (FLIGHTS if current == Handling.SHAKE else ROUGH)
+
+
+class ActTracker:
+    def __init__(self, classes: Sequence[str], feature_set: FeatureSet, threshold: float) -> None:
+        self._classes = list(classes)
+        self._idle = self._classes.index(Handling.IDLE)
+        self._acts = [index for index in range(len(classes)) if index != self._idle]
+        self._feature_set = feature_set
+        self._threshold = threshold
+        self.reset()
+
+    def reset(self) -> None:
+        self._act: BehaviorEvent | None = None
+        self._shown_ns = 0
+        self._previous = ""
+        self._in_hand = False
+
+    def update(self, window: MotionFeatures, probabilities: list[float]) -> BehaviorEvent | None:
+        """The act in progress."""
+        if window.restarted:
+            self.reset()
+        self._in_hand = self._in_hand and window.handled
+        self._follow_act(window.stamp_ns, probabilities)
+        label = ""
+        if 1 - probabilities[self._idle] >= self._threshold:
+            best = max(self._acts, key=probabilities.__getitem__)
+            label = self._classes[best]
+            if self._begins(label):
+                start_ns = window.stamp_ns - to_ns(self._feature_set.onset_s(label, window.values))
+                self._act = BehaviorEvent(label, start_ns, window.stamp_ns, probabilities[best])
+                self._shown_ns = window.stamp_ns
+                self._in_hand = self._in_hand or label in (Handling.PICKUP, Handling.SHAKE)
+        self._previous = label
+        return self._act
+
+    def _follow_act(self, stamp_ns: int, probabilities: list[float]) -> None:
+        if self._act is None:
+            return
+        if probabilities[self._classes.index(self._act.label)] >= _STILL_SHOWING:
+            self._shown_ns = stamp_ns
+        elif stamp_ns - self._shown_ns > _LINGER_NS.get(self._act.label, _USUAL_LINGER_NS):
+            self._act = None
+
+    def _begins(self, label: str) -> bool:
+        if label not in _SUDDEN and label != self._previous:
+            return False
+        if label == Handling.PICKUP and self._in_hand:
+            return False
+        return self._act is None or _interrupts(label, self._act.label)

@@ -1,0 +1,19 @@
+"""What `./run demo` and `./run replay` start."""
+
+import signal
+import sys
+from importlib import import_module
+
+from child_behavior.errors import InputError
+
+# Until the nodes are up there is nothing to finish, so an interruption just leaves.
+for number in (signal.SIGINT, signal.SIGTERM):
+    signal.signal(number, lambda *_: sys.exit(0))
+
+name = sys.argv[1]
+app = import_module("typer").Typer(add_completion=False, pretty_exceptions_enable=False)
+app.command()(import_module(f"child_behavior_bringup.{name}").command)
+try:
+    app(sys.argv[2:], prog_name=f"./run {name}")
+except InputError as error:
+    sys.exit(f"error: {error}")

@@ -1,0 +1,46 @@
+"""`./run demo`: a generated recording through the real nodes."""
+
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from child_behavior.cli.options import Params
+from child_behavior.recordings import write_bag
+from child_behavior.simulation.demo import ACTS, LOOKS, SECONDS, demo_recording
+from child_behavior_bringup import nodes
+from child_behavior_bringup.replay import Out, Rate, play
+
+Camera = Annotated[
+    str | None,
+    typer.Option(metavar="N", help="Watch you through this camera, in place of the portrait."),
+]
+
+
+def command(
+    camera: Camera = None, rate: Rate = 1.0, out: Out = None, params: Params = None
+) -> None:
+    """Play a generated recording through the real nodes."""
+    print(_introduction(camera), flush=True)
+    listeners = [nodes.FEATURES, nodes.CLASSIFIER, nodes.RESPONSE, nodes.ENGAGEMENT]
+    listeners += [nodes.CAMERA] if camera else []
+    with TemporaryDirectory() as scratch:
+        bag = Path(scratch, "demo")
+        write_bag(bag, demo_recording(time.time_ns(), with_frames=not camera))
+        changes = {"camera": {"device": camera}} if camera else {}
+        play(bag, listeners, params=params, rate=rate, out=out, changes=changes)
+
+
+def _introduction(camera: str | None) -> str:
+    def listed(script: tuple[tuple[float, str], ...]) -> str:
+        return ", ".join(f"{what} at {second:g} s" for second, what in script)
+
+    face = f"camera {camera}; look at it, then away" if camera else f"a portrait; {listed(LOOKS)}"
+    return (
+        f"This recording of {SECONDS:g} s is generated: no toy and no child took part.\n"
+        f"  Handling: simulated; {listed(ACTS)}.\n"
+        f"  Face: {face}.\n"
+        "The real nodes are told nothing of this script. Ctrl-C stops them.\n"
+    )

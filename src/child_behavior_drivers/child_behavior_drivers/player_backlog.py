@@ -1,0 +1,35 @@
+"""Keeps a fast replay from overrunning the IMU subscription, which would lose samples."""
+
+from collections import deque
+from threading import Condition
+
+GIVE_UP_S = 5.0
+
+
+class Backlog:
+    """The samples that were published and that no behavior/state has yet answered."""
+
+    def __init__(self, queue_depth: int, *, expect_answers: bool) -> None:
+        self._limit = queue_depth // 2
+        self._stamps_ns: deque[int] = deque(maxlen=queue_depth)
+        self._changed = Condition()
+        self._answering = expect_answers
+
+    def add(self, stamp_ns: int) -> None:
+        """Wait for room. With no classifier, or a dead one, there is always room."""
+        with self._changed:
+            if self._answering and not self._changed.wait_for(self._has_room, GIVE_UP_S):
+                self._answering = False
+            self._stamps_ns.append(stamp_ns)
+
+    def answered(self, stamp_ns: int) -> None:
+        with self._changed:
+            self._answering = True
+            # By position and not by age, since a recording's clock may jump back.
+            if stamp_ns in self._stamps_ns:
+                while self._stamps_ns.popleft() != stamp_ns:
+                    pass
+            self._changed.notify()
+
+    def _has_room(self) -> bool:
+        return len(self._stamps_ns) < self._limit

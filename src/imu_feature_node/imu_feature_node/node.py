@@ -1,0 +1,31 @@
+"""imu/data_raw -> motion/features."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from child_behavior.health import Finding
+from child_behavior.messages import read_imu
+from child_behavior.motion.extractor import FeatureExtractor
+from child_behavior.motion.settings import MotionSettings
+from child_behavior_ros import topics
+from child_behavior_ros.node import SuiteNode
+
+
+class ImuFeatureNode(SuiteNode):
+    NAME = "imu_feature_node"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._extractor = FeatureExtractor(self.load_settings(MotionSettings))
+        self._features = self.advertise(topics.FEATURES)
+        self.subscribe_sensor(topics.IMU, self._on_sample)
+
+    def findings(self) -> Iterable[Finding]:
+        return self._extractor.findings()
+
+    def figures(self) -> Mapping[str, object]:
+        return self._extractor.figures()
+
+    def _on_sample(self, message: Any, stamp_ns: int) -> None:
+        for window in self._extractor.push(read_imu([message], [stamp_ns])):
+            self._features.publish(topics.build.features(window, message.header.frame_id))

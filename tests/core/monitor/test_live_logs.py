@@ -1,0 +1,153 @@
+import json
+import resource
+
+import pytest
+
+from child_behavior.clock import to_ns
+from child_behavior.engagement.types import EngagementState
+from child_behavior.response.settings import ResponseSettings
+from support.watching import Watching, rows
+
+YEAR_NS = to_ns(365 * 86400)
+
+
+@pytest.fixture
+def logs(tmp_path):
+    return tmp_path / "logs"
+
+
+@pytest.fixture
+def live(logs):
+    return Watching(log_folder=str(logs))
+
+
+def column(logs, table, name):
+    (folder,) = logs.iterdir()
+    return [float(row[name]) for row in rows(folder / table)]
+
+
+def test_each_child_gets_a_finished_folder_that_counts_from_zero(live, logs):
+    for session, participant, act in (("a", "P1", "hit"), ("b", "P2", "shake")):
+        live.new_child(session, participant, "calm")
+        live.play(2)
+        live.tick(act)
+        live.play(1)
+    live.monitor.close()
+
+    first, second = sorted(logs.iterdir())
+    assert first.name.endswith("_P1_calm")
+    for folder, act in ((first, "hit"), (second, "shake")):
+        (event,) = rows(folder / "events.csv")
+        assert (event["label"], event["detected_at"]) == (act, "2.000000")
+    facts = json.loads((second / "session.json").read_text())
+    assert (facts["format_version"], facts["participant"], facts["condition"]) == (1, "P2", "calm")
+    assert not list(logs.glob("*/*.part"))
+
+
+def test_rows_that_come_before_the_session_stay_in_its_folder(live, logs):
+    live.tick("hit")
+    live.new_child("a", "P1")
+    live.monitor.close()
+    (folder,) = logs.iterdir()
+    assert json.loads((folder / "session.json").read_text())["participant"] == "P1"
+    assert len(rows(folder / "events.csv")) == 1
+
+
+@pytest.mark.parametrize("code", ["../up", "a/b", "=1+1", "<b>", "𠜎" * 64, "..."])
+def test_any_code_makes_a_plain_folder_of_its_own_and_is_kept_exactly(live, logs, code):
+    live.new_child("a", code, code)
+    live.new_child("b", code, code)
+    saved = [json.loads(path.read_text("utf-8")) for path in logs.glob("*/session.json")]
+    assert sorted((facts["id"], facts["participant"]) for facts in saved) == [
+        ("a", code),
+        ("b", code),
+    ]
+
+
+def test_every_folder_holds_settings_that_read_back(live, logs):
+    live.monitor.on_settings("robot_response_node", {"response.observe_only": True})
+    live.new_child("a")
+    live.new_child("b")
+    read_back = [ResponseSettings.from_file(path) for path in logs.glob("*/settings.yaml")]
+    assert read_back == [ResponseSettings(observe_only=True)] * 2
+
+
+@pytest.mark.parametrize("jump_ns", [-to_ns(500), YEAR_NS])
+def test_times_run_on_across_a_jump_of_both_clocks(live, logs, jump_ns):
+    live.play(2)
+    live.imu_ns += jump_ns
+    live.camera_ns += jump_ns
+    live.play(1)
+    live.respond("pause")
+    live.tick("hit")
+    live.monitor.close()
+    assert column(logs, "events.csv", "detected_at") == column(logs, "responses.csv", "t") == [3]
+    assert column(logs, "engagement.csv", "t") == [step / 10 for step in range(31)]
+
+
+def test_a_gap_keeps_its_length_and_a_hold_within_it_has_its_own_time(live, logs):
+    live.play(1)
+    last_stamp_ns = live.imu_ns
+    live.pass_time(to_ns(20))
+    live.respond("hold", stamp_ns=last_stamp_ns)
+    live.tick("hit")
+    live.monitor.close()
+    assert column(logs, "events.csv", "detected_at") == column(logs, "responses.csv", "t") == [21]
+
+
+def test_different_clocks_are_named_and_lined_up(live, logs):
+    live.camera_ns += to_ns(3600)
+    for _ in range(5):
+        live.play(1)
+        findings = live.findings()
+    assert "3600.0 s ahead" in findings["different clocks"]
+    live.tick("hit")
+    live.monitor.close()
+    assert column(logs, "engagement.csv", "t")[-1] == column(logs, "events.csv", "detected_at")[0]
+
+
+def test_a_slow_camera_is_no_second_clock_and_keeps_its_own_stamps(live, logs):
+    live.camera_ns -= to_ns(0.4)
+    for _ in range(6):
+        live.play(1)
+        assert not live.findings()
+    live.monitor.close()
+    assert column(logs, "engagement.csv", "t")[-1] == 5.5
+
+
+def test_zero_stamps_and_repeats_are_not_logged(live, logs):
+    live.monitor.on_engagement(EngagementState(0, "unknown"), live.now_ns)
+    live.respond("fault", stamp_ns=0)
+    live.tick()
+    response = live.respond("play")
+    live.play(3)
+    live.monitor.on_response(response, live.now_ns)
+    live.monitor.close()
+    assert column(logs, "responses.csv", "t") == [0.1]
+    assert len(column(logs, "engagement.csv", "t")) == 31
+
+
+def test_a_folder_that_cannot_be_made_is_reported_until_a_new_child_can_be_logged(live, logs):
+    logs.write_text("a file is in the way")
+    live.new_child("a")
+    live.tick("hit")
+    assert str(logs) in live.findings()["log"]
+    assert live.view["now"]["handling"]["state"] == "hit"
+    logs.unlink()
+    live.new_child("b")
+    assert not live.findings()
+
+
+def test_a_disk_that_fills_ends_the_log_as_unfinished(live, logs, capsys):
+    live.new_child("a")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (500, limits[1]))
+    try:
+        live.play(5)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "Free some space" in live.findings()["log"]
+    live.monitor.close()
+    assert not list(logs.glob("*/*.csv"))
+    assert len(rows(next(logs.glob("*/engagement.csv.part")))) > 10
+    assert "Cannot write the log" in capsys.readouterr().out

@@ -1,0 +1,158 @@
+import json
+import socket
+from concurrent.futures import Future
+from contextlib import ExitStack, closing
+from urllib.parse import urlsplit
+
+import cv2
+import numpy as np
+import pytest
+
+from child_behavior_monitor.page import server
+from child_behavior_monitor.page.access import Access
+from child_behavior_monitor.page.hosting import Hosting
+from child_behavior_monitor.settings import MonitorSettings
+from support.watching import ask
+
+ON_NETWORK = {"page_on_network": True, "page_network_address": "127.0.0.1"}
+
+
+class Toy:
+    def __init__(self):
+        self.pressed = []
+        self.answers = True
+
+    def view(self):
+        future = Future()
+        if self.answers:
+            future.set_result({"padding": "x" * 100_000})
+        return future
+
+    def press(self, button, press):
+        self.pressed.append((button, press.participant))
+        return self.view()
+
+
+@pytest.fixture
+def toy():
+    return Toy()
+
+
+@pytest.fixture
+def host(toy, tmp_path):
+    with ExitStack() as stack:
+
+        def start(page_port=0, **settings):
+            settings = MonitorSettings(page_port=page_port, **settings)
+            return stack.enter_context(closing(Hosting(toy, settings, tmp_path / "token")))
+
+        yield start
+
+
+def link(hosting):
+    return hosting.announcement()[0].split()[-1]
+
+
+def test_by_default_it_listens_on_loopback_and_needs_no_token(host, toy):
+    url = link(host())
+    assert urlsplit(url).hostname == "127.0.0.1"
+    assert ask(url)[0] == 200
+    assert ask(url + "new_child", {"participant": "P1"}, Origin=url.rstrip("/"))[0] == 200
+    assert toy.pressed == [("new_child", "P1")]
+
+
+@pytest.mark.parametrize("settings", [{}, ON_NETWORK])
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "http://other.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Host": "other.example"},
+        {"Host": "localhost.other.example", "Origin": "http://localhost.other.example"},
+        {"Host": ""},
+    ],
+)
+def test_other_sites_can_neither_read_nor_press(host, toy, settings, headers):
+    url = link(host(**settings))
+    assert ask(url + "view", **headers)[0] == ask(url + "resume", {}, **headers)[0] == 403
+    assert not toy.pressed
+
+
+def test_only_a_small_json_post_presses_a_button(host, toy):
+    url = link(host())
+    assert ask(url + "resume")[0] == 405
+    assert ask(url + "resume", {}, **{"Content-Type": "text/plain"})[0] == 415
+    assert ask(url + "new_child", {"participant": 7})[0] == 400
+    assert ask(url + "new_child", {"participant": "\ud800"})[0] == 400
+    assert ask(url + "new_child", {"participant": "x" * 5000})[0] == 413
+    assert not toy.pressed
+
+
+def test_on_the_network_every_path_needs_the_token(host, toy):
+    url = link(host(**ON_NETWORK))
+    root = f"http://{urlsplit(url).netloc}/"
+    for prefix in (root, root + "wrong/", root + "%C3%A9/", url[:-2] + "/"):
+        assert {ask(prefix + path)[0] for path in ("", "view", "page.js", "link.svg")} == {403}
+        assert ask(prefix + "resume", {})[0] == 403
+    assert not toy.pressed
+    assert json.loads(ask(url + "view")[1])["link"] == url
+    assert ask(url.rstrip("/"))[0] == 302
+
+
+def test_the_printed_code_holds_the_link(host):
+    hosting = host(**ON_NETWORK)
+    lines = hosting.announcement()[-1].splitlines()
+    light = [[c in half for c in line] for line in lines for half in ("█▀", "█▄")]
+    picture = np.kron(np.pad(light[:-1], 2, constant_values=True), np.full((8, 8), 255, np.uint8))
+    assert cv2.QRCodeDetectorAruco().detectAndDecode(picture)[0] == link(hosting)
+
+
+def test_the_token_is_private_and_lasts_until_its_file_is_deleted(host, tmp_path):
+    def token():
+        return urlsplit(link(host(**ON_NETWORK))).path
+
+    first = token()
+    assert token() == first
+    assert (tmp_path / "token").stat().st_mode & 0o777 == 0o600
+    (tmp_path / "token").unlink()
+    assert token() != first
+
+
+def test_an_empty_or_unwritable_token_file_never_opens_the_page(host, tmp_path):
+    (tmp_path / "token").write_text("")
+    assert len(urlsplit(link(host(**ON_NETWORK))).path) > 20
+    (tmp_path / "token").unlink()
+    (tmp_path / "token").mkdir()
+    hosting = host(**ON_NETWORK)
+    assert len(urlsplit(link(hosting)).path) > 20
+    assert [finding.kind for finding in hosting.findings] == ["page token"]
+
+
+def test_the_toys_own_names_work_only_on_the_network():
+    own_name = socket.gethostname().partition(".")[0] + ".local:8470"
+    for name in ("192.0.2.7:8470", own_name):
+        assert Access(token="secret").is_own_host(name)
+        assert not Access().is_own_host(name)
+    assert Access().is_own_host("localhost:9000")  # an SSH tunnel
+
+
+def test_a_taken_port_gives_another_and_says_so(host):
+    taken = urlsplit(link(host())).port
+    second = host(page_port=taken)
+    assert ask(link(second))[0] == 200
+    assert f"not {taken}" in second.findings[0].message
+
+
+def test_a_toy_that_does_not_answer_is_reported(host, toy, monkeypatch):
+    monkeypatch.setattr(server, "ANSWER_S", 0.01)
+    toy.answers = False
+    assert ask(link(host()) + "hold", {}) == (504, "The toy did not answer.")
+
+
+def test_a_browser_that_stops_reading_delays_no_other(host):
+    url = link(host())
+    with socket.create_connection(("127.0.0.1", urlsplit(url).port)) as stalled:
+        stalled.sendall(b"GET /view HTTP/1.1\r\nHost: localhost\r\n\r\n" * 100)
+        assert stalled.recv(12) == b"HTTP/1.1 200"
+        assert ask(url + "hold", {})[0] == 200

@@ -1,0 +1,59 @@
+import math
+
+import pytest
+
+from child_behavior.clock import to_ns
+from child_behavior.engagement.types import Box, EngagementState
+from child_behavior.motion.types import GRAVITY
+from child_behavior_monitor.scene import TONES, Trace, scene
+from child_behavior_monitor.wording import Tone
+from support.watching import CLASSES, Watching
+
+
+def shapes(live, namespace, kind, trace=None):
+    drawn = scene(live.monitor.situation, trace or Trace(), live.now_ns)
+    return [shape for shape in drawn[namespace] if shape.kind == kind]
+
+
+def look(live, yaw, pitch):
+    state = EngagementState(1, "disengaged", yaw=yaw, pitch=pitch, face=Box(0, 0, 9, 9))
+    live.monitor.on_engagement(state, live.now_ns)
+
+
+def test_the_toy_and_the_bars_follow_the_handling_and_show_silence():
+    live = Watching()
+    live.tick("shake")
+    assert shapes(live, "toy", "cube")[0].colour == TONES[Tone.ROUGH]
+    heights = [bar.size[2] for bar in shapes(live, "probabilities", "cube")]
+    assert CLASSES[heights.index(max(heights))] == "shake"
+    assert min(heights) > 0  # RViz warns of a zero scale
+    live.pass_time(to_ns(4))
+    assert shapes(live, "toy", "cube")[0].colour == TONES[Tone.UNKNOWN]
+    assert not shapes(live, "probabilities", "cube")
+
+
+def test_the_arrow_points_as_the_head_does_in_the_picture():
+    live = Watching()
+    look(live, yaw=0.5, pitch=0.3)
+    (tail, tip) = shapes(live, "child", "arrow")[0].points
+    assert tip[1] < tail[1]  # to the left
+    assert tip[2] > tail[2]
+    look(live, math.nan, math.nan)
+    assert not shapes(live, "child", "arrow")
+
+
+def test_the_trace_stays_short_and_keeps_a_brief_peak():
+    live, trace = Watching(), Trace()
+    for step in range(3000):
+        live.pass_time(to_ns(0.01))
+        trace.add(GRAVITY * (4 if step == 2503 else 1), live.now_ns)
+    axes, line = shapes(live, "acceleration", "line", trace)
+    top, floor = axes.points[0][2], axes.points[1][2]
+    assert len(line.points) <= 150
+    assert max(z for _, _, z in line.points) == pytest.approx((top + floor) / 2)
+
+
+def test_text_keeps_to_what_rviz_can_draw():
+    live = Watching()
+    live.respond("play", reason="Café at 9 m/s² 玩")
+    assert shapes(live, "response", "text")[1].text == "Cafe at 9 m/s2"

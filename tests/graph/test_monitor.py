@@ -1,0 +1,99 @@
+"""The real monitor, fed by the test or by the real response node."""
+
+import json
+import signal
+import socket
+
+from child_behavior_msgs.msg import Playback
+from child_behavior_msgs.srv import NewChild
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+
+from child_behavior.clock import to_ns
+from child_behavior.response.settings import ResponseSettings
+from child_behavior.results import ResultWriter
+from child_behavior_monitor.settings import MonitorSettings
+from child_behavior_ros import topics
+from child_behavior_ros.topics import build
+from support.graph import PATIENCE_S, wait_for
+from support.watching import TICK_NS, rows, state_at
+
+ORIGIN_NS = to_ns(1_700_000_000)
+
+
+def start_monitor(graph, **settings):
+    parameters = {f"monitor.{k}": v for k, v in ({"page_port": 0} | settings).items()}
+    return graph.start("child_behavior_monitor", "monitor", parameters)
+
+
+def begin_replay(graph):
+    playing = Playback(state=Playback.PLAYING, name="play", origin=build.time(ORIGIN_NS))
+    graph.publisher(topics.PLAYBACK).publish(playing)
+
+
+def test_an_interrupted_replay_leaves_complete_files_with_all_that_had_arrived(graph, tmp_path):
+    monitor = start_monitor(graph, log_folder=tmp_path / "out", follow_player=True)
+    behavior = graph.publisher(topics.BEHAVIOR)
+    begin_replay(graph)
+    wait_for(lambda: "Logging to" in monitor.output)
+    labels = ["pickup", *[""] * 400, "throw"]
+    states = [state_at(ORIGIN_NS + n * TICK_NS, label) for n, label in enumerate(labels)]
+    with ResultWriter(tmp_path / "offline", ORIGIN_NS) as offline:
+        for state in states:
+            offline.add_behavior(state)
+            behavior.publish(build.behavior(state))
+    wait_for(behavior.wait_for_all_acked, "the monitor to have every state")
+
+    assert monitor.stop() == 0
+    names = {path.name for path in (tmp_path / "out" / "play").iterdir()}
+    assert names == {"events.csv", "engagement.csv", "responses.csv"}
+    live = (tmp_path / "out" / "play" / "events.csv").read_bytes()
+    assert live == (tmp_path / "offline" / "events.csv").read_bytes()
+    assert "40.1 s  event       throw" in monitor.output
+
+
+def test_a_replay_that_cannot_be_logged_fails_in_one_line(graph, tmp_path):
+    (tmp_path / "out").write_text("a file is in the way")
+    monitor = start_monitor(graph, log_folder=tmp_path / "out", follow_player=True, page=False)
+    begin_replay(graph)
+    assert monitor.wait(PATIENCE_S) == 1
+    (line,) = monitor.output.splitlines()
+    assert line.startswith(f"error: Cannot write the log in {tmp_path}/out/play")
+
+
+def test_live_a_bad_folder_and_a_taken_port_are_reported_and_stop_nothing(graph, tmp_path):
+    (tmp_path / "out").write_text("a file is in the way")
+    reports = graph.listen(topics.DIAGNOSTICS)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        monitor = start_monitor(graph, log_folder=tmp_path / "out", page_port=port)
+        behavior = graph.publisher(topics.BEHAVIOR)
+    other_toy = DiagnosticStatus(level=b"\2", name="/b/imu", message="Not ours.", hardware_id="/b")
+    graph.publisher(topics.DIAGNOSTICS, 2).publish(DiagnosticArray(status=[other_toy]))
+
+    def reported():
+        behavior.publish(build.behavior(state_at(ORIGIN_NS, "hit")))
+        return "trouble     monitor: Cannot write the log" in monitor.output
+
+    wait_for(reported)
+    report = reports.wait_for(lambda report: "Cannot write" in report.status[0].message)
+    assert f"not {port}" in report.status[0].message
+    assert monitor.stop(signal.SIGTERM) == 0
+    assert "Not ours." not in monitor.output
+
+
+def test_new_child_begins_a_folder_with_the_settings_used(graph, tmp_path):
+    stray = {"motion.meant_for_another_node": 1}
+    logs = tmp_path / "logs"
+    graph.start("robot_response_node", parameters={"response.cue_gap_s": 7, **stray})
+    monitor = start_monitor(graph, log_folder=logs)
+    wait_for(lambda: "Logging to" in monitor.output)
+    assert graph.call(NewChild, topics.NEW_CHILD_SERVICE, participant="P7", condition="b").success
+    (saved,) = wait_for(lambda: list(logs.glob("*_P7_b/settings.yaml")))
+    wait_for(lambda: "/monitor" in saved.read_text() and "/robot_response" in saved.read_text())
+    assert monitor.stop() == 0
+
+    assert ResponseSettings.from_file(saved) == ResponseSettings(cue_gap_s=7.0)
+    assert MonitorSettings.from_file(saved).log_folder == str(logs)
+    assert "meant_for_another_node" not in saved.read_text()
+    assert json.loads(saved.with_name("session.json").read_text())["participant"] == "P7"
+    assert [rows(path) for path in logs.glob("*/events.csv")] == [[], []]
