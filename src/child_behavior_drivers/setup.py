@@ -16,6 +16,7 @@ setup(
             "camera = child_behavior_drivers.main:camera",
             "actuators = child_behavior_drivers.main:actuators",
             "player = child_behavior_drivers.main:player",
+            "recorder = child_behavior_drivers.main:recorder",
             "check = child_behavior_drivers.main:check",
         ]
     },

@@ -17,6 +17,10 @@ def player() -> None:
     run(["child_behavior_drivers.player:PlayerNode"])
 
 
+def recorder() -> None:
+    run(["child_behavior_drivers.recorder:RecorderNode"])
+
+
 def check() -> None:
     # Imported here, so that the nodes set their signal handlers before anything slow.
     from child_behavior_drivers.check import main
