@@ -16,6 +16,7 @@
   <exec_depend>imu_feature_node</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
   <exec_depend>robot_response_node</exec_depend>
   <exec_depend>ros2launch</exec_depend>
 

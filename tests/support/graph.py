@@ -74,11 +74,12 @@ class Inbox(list):
 
 
 class Graph(ExitStack):
-    def __init__(self, folder):
+    def __init__(self, folder, quiet=False, domain=None):
         super().__init__()
         self.folder = folder
+        self._quiet = quiet
         self.processes = []
-        self.domain = self.enter_context(private_domain())
+        self.domain = domain or self.enter_context(private_domain())
         context = rclpy.Context()
         rclpy.init(
             args=[],
@@ -103,8 +104,12 @@ class Graph(ExitStack):
         self.processes.append(Process(command, log, os.environ | own))
         return self.processes[-1]
 
+    @staticmethod
+    def executable(package, name=None):
+        return Path(get_package_prefix(package), "lib", package, name or package)
+
     def start(self, package, executable=None, parameters=None, ros_arguments=()):
-        path = Path(get_package_prefix(package), "lib", package, executable or package)
+        path = self.executable(package, executable)
         pairs = [word for k, v in (parameters or {}).items() for word in ("-p", f"{k}:={v}")]
         return self.run(path, "--ros-args", *pairs, *ros_arguments)
 
@@ -151,5 +156,5 @@ class Graph(ExitStack):
             except subprocess.TimeoutExpired:
                 os.killpg(process.pid, signal.SIGKILL)
                 process.wait()
-        for process in self.processes:
+        for process in () if self._quiet else self.processes:
             print(f"--- {' '.join(process.args)}\n{process.output}")  # shown for a failed test

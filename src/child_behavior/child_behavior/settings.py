@@ -74,7 +74,7 @@ class Settings(BaseModel):
             for key, word in (("ge", "from"), ("le", "to"))
             if key in bounds
         ]
-        return " ".join(limits) or ", ".join(get_args(field.annotation))
+        return " ".join(limits) or ", ".join(filter(None, get_args(field.annotation)))
 
     def changed(self, **values: object) -> Self:
         return self.from_values(self.model_dump() | values)
@@ -156,7 +156,9 @@ def _read_sections(path: Path) -> dict[str, dict[str, object]]:
     return sections
 
 
-def _leaves(tree: yaml.Node, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
+def _leaves(
+    tree: yaml.Node, keys: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], object]]:
     if isinstance(tree, yaml.MappingNode):
         for key, branch in tree.value:
             yield from _leaves(branch, (*keys, str(key.value)))

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from child_behavior.cli.options import EngagementModel, MotionModel, Params, reads_recordings
+from child_behavior.motion.settings import MotionSettings
 from child_behavior.recordings import ReadOptions, open_recording
 from child_behavior.settings import as_parameter_file
 from child_behavior_bringup import nodes
@@ -34,12 +35,13 @@ def command(
     engagement_model: EngagementModel = None,
 ) -> None:
     """Play a recording through the real nodes."""
+    held = open_recording(recording, reading)
+    motion = held.adapt(MotionSettings.from_file(params)).model_dump()
     changes = {
         "recording": reading.model_dump(),
-        "motion": {"model": str(motion_model)} if motion_model else {},
+        "motion": motion | ({"model": str(motion_model)} if motion_model else {}),
         "engagement": {"model": str(engagement_model)} if engagement_model else {},
     }
-    held = open_recording(recording, reading)
     senses = [nodes.FEATURES, nodes.CLASSIFIER, nodes.RESPONSE] if held.has_imu else []
     senses += [nodes.ENGAGEMENT] if held.has_frames else []
     play(recording, senses, params=params, rate=rate, out=out, changes=changes)

@@ -1,0 +1,1 @@
+"""Measurements, each beside its baseline. `./run bench` runs those of speed."""

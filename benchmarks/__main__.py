@@ -1,0 +1,54 @@
+"""`./run bench`: each piece of work beside its baseline, measured in the same run."""
+
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from benchmarks import rows
+from benchmarks.rows import Inputs, Row
+from benchmarks.scene import generated_video
+
+SHARED_CLIPS = Path(__file__).resolve().parents[2] / "shared" / "data" / "faces" / "clips"
+MEASURES: dict[str, Callable[[Inputs], Iterator[Row]]] = {
+    "window": rows.window,
+    "frame": rows.frame,
+    "latency": rows.reaction,
+    "analyze": rows.analyze,
+    "suite": rows.suite,
+    "scaling": rows.scaling,
+    "soak": rows.soak_hour,
+}
+Name = StrEnum("Name", list(MEASURES))  # type: ignore[misc]
+
+
+def bench(
+    names: Annotated[
+        list[Name] | None, typer.Argument(help="By default, all but the soak.")
+    ] = None,
+    clips: Annotated[
+        Path, typer.Option(help="A folder of 640x480 .mkv videos of faces.", show_default=False)
+    ] = SHARED_CLIPS,
+) -> None:
+    """Measure speed, memory and endurance. Keep the machine otherwise idle."""
+    console = Console()
+    table = Table("Work", "Ours", "Baseline", "Ratio", "Target", "Met", show_lines=True)
+    for name in names or [name for name in MEASURES if name != "soak"]:
+        console.print(f"Measuring: {name}")
+        with TemporaryDirectory() as folder:
+            scratch = Path(folder)
+            videos = sorted(clips.glob("*.mkv"))
+            for row in MEASURES[name](Inputs(scratch, videos or [generated_video(scratch)])):
+                met = "yes" if row.met else "NO"
+                table.add_row(row.work, row.ours, row.baseline, row.ratio, row.target, met)
+    if not videos:
+        table.caption = f"{clips} has no .mkv videos, so a generated one stood in."
+    console.print(table)
+
+
+typer.run(bench)

@@ -1,0 +1,80 @@
+"""From the deciding IMU sample to robot/response, beside bare relays over as many hops."""
+
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from child_behavior.simulation.script import scripted_play
+from sensor_msgs.msg import Imu
+
+from benchmarks.scene import start_camera
+from child_behavior.messages import read_time
+from child_behavior.motion.types import Handling, ImuBlock
+from child_behavior.response.table import SHIPPED
+from child_behavior.response.types import Cause
+from child_behavior_bringup.nodes import PIPELINE
+from child_behavior_ros import topics
+from support.graph import Graph
+from support.sensors import Statuses, play_imu
+
+HIT_PERIOD_S = 1.5
+RELAYED_S = 20.0
+RELAYS = 3  # as the feature node, the classifier and the response node
+
+
+@dataclass(frozen=True)
+class Latency:
+    median_ms: float
+    p99_ms: float
+    count: int
+
+
+def of_the_suite(scratch: Path, video: Path, seconds: float, *, one_process: bool) -> Latency:
+    """The pause is cut short, so that each hit brings two responses: the stop and the calm."""
+    policy = scratch / "policy.csv"
+    policy.write_text(SHIPPED.read_text().replace(",blue,,12,", ",blue,,0.5,"))
+    settings = {"response.policy": policy, "response.remember": False, "monitor.page_port": 0}
+    with Graph(scratch, quiet=True) as graph:
+        if one_process:
+            graph.start("child_behavior_bringup", "suite", settings)
+        else:
+            for node in PIPELINE:
+                graph.start(node.package, node.executable, settings)
+        start_camera(graph, video)
+        responses = graph.listen(topics.RESPONSE)
+        Statuses(graph).wait_for("camera_driver", *(node.name for node in PIPELINE))
+        sent_at = play_imu(graph.publisher(topics.IMU.for_driver()), _hits(seconds))
+        arrivals: dict[int, float] = {}
+        for response, arrival in zip(responses, responses.times, strict=False):
+            if response.cause not in (Cause.STARTING, Cause.IMU_READY, Cause.IMU_SILENT):
+                arrivals.setdefault(read_time(response.header.stamp), arrival)
+        return _summarise(sent_at, arrivals)
+
+
+def of_bare_relays(scratch: Path) -> Latency:
+    hops = [topics.Topic(f"hop{hop}", Imu, topics.reliable(100)) for hop in range(RELAYS + 1)]
+    with Graph(scratch, quiet=True) as graph:
+        for heard, repeated in zip(hops, hops[1:], strict=False):
+            graph.run(sys.executable, "-m", "benchmarks.relay", heard.name, repeated.name)
+        inbox: Any = graph.listen(hops[-1])
+        publisher = graph.publisher(hops[0])
+        while not inbox:
+            publisher.publish(Imu())
+            time.sleep(0.1)
+        sent_at = play_imu(publisher, _hits(RELAYED_S))
+        stamps_ns = [read_time(message.header.stamp) for message in inbox[:]]
+        return _summarise(sent_at, dict(zip(stamps_ns, inbox.times, strict=False)))
+
+
+def _hits(seconds: float) -> ImuBlock:
+    acts = [(float(second), Handling.HIT) for second in np.arange(2, seconds - 2, HIT_PERIOD_S)]
+    return scripted_play(acts, seconds, origin_ns=time.time_ns())
+
+
+def _summarise(sent_at: dict[int, float], arrivals: dict[int, float]) -> Latency:
+    delays = [arrivals[stamp_ns] - sent_at[stamp_ns] for stamp_ns in arrivals.keys() & sent_at]
+    median, p99 = 1000 * np.percentile(delays, [50, 99])
+    return Latency(median, p99, len(delays))
