@@ -3,6 +3,7 @@
 import sys
 import time
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,7 @@ def of_the_suite(scratch: Path, video: Path, seconds: float, *, one_process: boo
 def of_bare_relays(scratch: Path) -> Latency:
     hops = [topics.Topic(f"hop{hop}", Imu, topics.reliable(100)) for hop in range(RELAYS + 1)]
     with Graph(scratch, quiet=True) as graph:
-        for heard, repeated in zip(hops, hops[1:], strict=False):
+        for heard, repeated in pairwise(hops):
             graph.run(sys.executable, "-m", "benchmarks.relay", heard.name, repeated.name)
         inbox: Any = graph.listen(hops[-1])
         publisher = graph.publisher(hops[0])
