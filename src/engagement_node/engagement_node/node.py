@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from child_behavior.engagement.classifier import load_engagement_model
 from child_behavior.engagement.drawing import annotate, face_crop
 from child_behavior.engagement.estimator import EngagementEstimator
 from child_behavior.engagement.images import as_raw, decode
@@ -29,13 +28,15 @@ class EngagementNode(SuiteNode):
         super().__init__()
         settings = self.load_settings(EngagementSettings)
         self._protocol = read_protocol(settings)
-        self._stages = LiveStages(load_engagement_model(settings).card.target)
         self._estimator: EngagementEstimator | None = None
         self._why_blind = ""
         try:
             self._estimator = EngagementEstimator(settings)
         except FaceModelsMissingError as error:
             self._why_blind = str(error)  # the node stays up, so that the IMU chain does
+        self._stages = LiveStages(
+            self._estimator.model.card.target if self._estimator else "labels"
+        )
         self._session_id = ""
         self._output = Watchdog()
         self._states = self.advertise(topics.ENGAGEMENT)
@@ -69,7 +70,7 @@ class EngagementNode(SuiteNode):
         if self._estimator:
             state = self._estimator.process(frame)
         else:
-            state = EngagementState(stamp_ns, Engagement.UNKNOWN, "the face models are missing")
+            state = EngagementState(stamp_ns, Engagement.UNKNOWN, "a model is missing")
         if state:
             self._output.feed()
             self._states.publish(topics.build.engagement(state, message.header.frame_id))

@@ -13,6 +13,7 @@ from child_behavior.engagement.paper_reader import PaperReader
 from child_behavior.engagement.settings import EngagementSettings
 from child_behavior.engagement.sighting import Attention, FaceReader, Sighting
 from child_behavior.errors import InputError
+from child_behavior.models.faces import FaceModelsMissingError
 from child_behavior.models.folder import SHIPPED, Card, Model, load_model
 
 THRESHOLD = 0.5
@@ -35,10 +36,17 @@ class EngagementCard(Card):
             raise ValueError(f"no cue is named {', '.join(sorted(unknown))}")
         return self
 
+    def trained_on(self, subject: str) -> bool:
+        return subject.casefold() in map(str.casefold, self.subjects)
+
 
 def load_engagement_model(settings: EngagementSettings) -> Model[EngagementCard]:
-    shipped = SHIPPED / ("engagement" if settings.method == "cues" else "engagement-paper")
-    model = load_model(Path(settings.model or shipped).expanduser(), EngagementCard)
+    if settings.method == "paper" and not settings.model:
+        raise FaceModelsMissingError(
+            "The paper's engagement method has no shipped model. Make one with `child-behavior "
+            "train engagement --method paper`, and set engagement.model to its folder."
+        )
+    model = load_model(Path(settings.model or SHIPPED / "engagement").expanduser(), EngagementCard)
     inputs = {source.name: source.shape for source in model.session.get_inputs()}
     outputs = [output.name for output in model.session.get_outputs()]
     width = len(model.card.features)

@@ -1,6 +1,7 @@
 """Frames <-> BGR pictures. The colours are cv_bridge's, which a test holds."""
 
 from io import BytesIO
+from pathlib import Path
 from typing import TypeAlias
 
 import cv2
@@ -53,6 +54,14 @@ def decode(frame: Frame) -> Picture:
         return _unpack(frame) if isinstance(frame, RawFrame) else _decompress(frame)
     except cv2.error:
         raise InputError("the frame's size does not fit its encoding; check the driver.") from None
+
+
+def read_picture(path: Path) -> Picture:
+    """A JPEG or PNG file, turned as its orientation tag says."""
+    try:
+        return decode(CompressedFrame(0, path.read_bytes()))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def as_raw(stamp_ns: int, bgr: Picture) -> RawFrame:

@@ -13,9 +13,9 @@ class EngagementSettings(Settings):
     group: ClassVar[str] = "engagement"
     nodes: ClassVar[tuple[str, ...]] = ("engagement_node",)
 
-    model: str = setting("", "Folder of a trained model. Empty: the shipped one for `method`.")
+    model: str = setting("", "Folder of a trained model. Empty: the shipped one, of cues.")
     method: Literal["cues", "paper"] = setting(
-        "cues", "Which shipped model runs, and which kind `train engagement` fits."
+        "cues", "Which kind of model `train engagement` fits. Only one of cues is shipped."
     )
     face_models: str = setting(
         "", "Folder of the face models. Empty: the cache that `models fetch` fills."

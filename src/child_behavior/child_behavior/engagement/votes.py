@@ -27,6 +27,10 @@ class Tally:
         self._sum += score or 0.0
 
     @property
+    def counts(self) -> tuple[int, int, int]:
+        return self.votes_for, self.votes_against, self.abstentions
+
+    @property
     def attends(self) -> bool | None:
         """By majority; a tie by the voters' mean score. None if no frame showed the face."""
         voters = self.votes_for + self.votes_against
@@ -61,9 +65,7 @@ class LiveStages:
         """The verdict on the stage that this ends. An empty name begins none."""
         if name_key(stage) == name_key(self.stage):
             return None
-        tally = self._tally
-        counts = (tally.votes_for, tally.votes_against, tally.abstentions)
-        verdict = tally.verdict(self._target)
+        verdict, counts = self._tally.verdict(self._target), self._tally.counts
         ended = StageVerdict(self.stage, self._start_ns, self._end_ns, verdict, *counts)
         self._begin(stage.strip())
         return ended if ended.stage else None

@@ -27,15 +27,14 @@ def fit(
     *,
     cost: float,
     linear: bool,
-    seed: int,
 ) -> Pipeline:
     """Both classes weigh the same in the SVM and in its calibration: a uniform prior."""
     if not linear:
-        kept = _thinned(engaged, seed)
+        kept = _thinned(engaged)
         features, engaged, subjects = features[kept], engaged[kept], subjects[kept]
     # Embeddings are left as their L2 normalisation made them.
     scaler = StandardScaler(with_mean=not linear, with_std=not linear)
-    svm = LinearSVC(C=cost, random_state=seed) if linear else SVC(C=cost)
+    svm = LinearSVC(C=cost, random_state=0) if linear else SVC(C=cost)
     folds = _calibration_folds(engaged, subjects)
     calibrated = CalibratedClassifierCV(svm, cv=folds, ensemble=False)
     pipeline = Pipeline([("scale", scaler), ("svm", calibrated)])
@@ -54,8 +53,8 @@ def export(pipeline: Pipeline) -> bytes:
     return bytes(network.SerializeToString())
 
 
-def _thinned(engaged: NDArray[np.bool_], seed: int) -> NDArray[np.intp]:
-    random = np.random.default_rng(seed)
+def _thinned(engaged: NDArray[np.bool_]) -> NDArray[np.intp]:
+    random = np.random.default_rng(0)
     classes = (random.permutation(np.flatnonzero(engaged == value)) for value in (False, True))
     return np.sort(np.concatenate([rows[: _MAX_KERNEL_SAMPLES // 2] for rows in classes]))
 

@@ -1,0 +1,82 @@
+"""What `assess` and `train engagement` share."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+from joblib import Parallel, cpu_count, delayed
+from rich import box
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+
+from child_behavior.evaluation.sightings import Footage
+from child_behavior.study.manifest import Entry
+
+Manifest = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A table of recordings and their participants.")
+]
+Scores = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="The examiner's scores: participant, stage, ease (0, 1, 2)."),
+]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, help="Recordings at a time.", show_default="every core")
+]
+
+ResultT = TypeVar("ResultT")
+
+
+def footage_of_entries(entries: Sequence[Entry]) -> list[Footage]:
+    """A child whom nobody names goes by the recording's name. Letter case tells no two apart."""
+    spellings: dict[str, str] = {}
+    return [
+        Footage(
+            entry.name,
+            spellings.setdefault(child.casefold(), child),
+            entry.recording,
+            entry.options,
+        )
+        for entry in entries
+        for child in [entry.participant or entry.name]
+    ]
+
+
+def on_cores(tasks: Sequence[Callable[[], ResultT]], jobs: int | None) -> Iterator[ResultT]:
+    """The results in order, with a bar on a terminal."""
+    parallel = Parallel(max(1, min(jobs or cpu_count(), len(tasks))), return_as="generator")
+    results: Iterator[ResultT] = parallel(delayed(task)() for task in tasks)
+    if not sys.stdout.isatty():
+        return results
+    return iter(track(results, "Reading faces", total=len(tasks), transient=True))
+
+
+def warn(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr)
+
+
+def print_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in table.columns:
+        column.overflow = "fold"
+    for row in rows:
+        table.add_row(*map(str, row))
+    Console(markup=False, emoji=False, highlight=False).print(table)
+
+
+def print_f1(stages: Mapping[str, Mapping[str, Any]]) -> None:
+    def beside_prior(figures: Mapping[str, Any], name: str) -> str:
+        if not figures[name]:
+            return "-"
+        return f"{figures[f'f1_{name}']:.2f} ({figures[f'prior_f1_{name}']:.2f})"
+
+    classes = ("engaged", "disengaged")
+    print_table(
+        ("Stage", "Engaged", "F1 (prior)", "Disengaged", "F1 (prior)", "No face"),
+        [
+            (stage, *(c for n in classes for c in (row[n], beside_prior(row, n))), row["no_face"])
+            for stage, row in stages.items()
+        ],
+    )
