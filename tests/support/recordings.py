@@ -5,13 +5,17 @@ from fractions import Fraction
 
 import av
 import numpy as np
+import pytest
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 
 from child_behavior.clock import NS_PER_S, to_ns
+from child_behavior.engagement.images import as_jpeg
 from child_behavior.engagement.types import RawFrame
+from child_behavior.models import faces
 from child_behavior.motion.types import GRAVITY, ImuBlock
 from child_behavior.recordings.bags.writer import sensor_messages
+from child_behavior.simulation.portrait import portrait_scene
 
 START_NS = 1_790_000_000 * NS_PER_S
 TYPES = get_typestore(Stores.ROS2_JAZZY)
@@ -123,3 +127,18 @@ def _fill(writer, rows, types, serialize):
             if topic not in connections:
                 connections[topic] = writer.add_connection(topic, name, typestore=types)
             writer.write(connections[topic], log_ns, serialize(message, name))
+
+
+def need_face_models():
+    if faces.missing(faces.cache_folder()):
+        pytest.skip("needs the face models: child-behavior models fetch")
+
+
+def portraits(*looks):
+    """Ten pictures a second for each (seconds, state)."""
+    need_face_models()
+    return [portrait_scene(state) for seconds, state in looks for _ in range(round(10 * seconds))]
+
+
+def as_frames(pictures, start_ns):
+    return [as_jpeg(start_ns + to_ns(k / 10), picture) for k, picture in enumerate(pictures)]

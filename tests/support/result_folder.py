@@ -56,7 +56,7 @@ def make_results(folder, events=(), states=(), responses=(), seconds=60, **summa
         "has_frames": bool(frames),
         "totals": totals,
         "settings": {"motion": {"threshold": 0.75}},
-        "models": {"motion": model},
+        "models": {"motion": model} | ({"engagement": model} if frames else {}),
     }
     write_summary(folder, Summary(**fields | summary))
     return folder

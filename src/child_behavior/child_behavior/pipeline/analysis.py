@@ -174,6 +174,8 @@ class _Analysis:
         if self._tally.faulty_windows > self._tally.trusted_windows:
             errors = [f.message for f in self._findings.values() if f.level == Level.ERROR]
             return errors[0] if errors else self._tally.fault
+        if not (self._tally.trusted_windows or frames) and self._recording.has_imu:
+            return "It is too short to be analysed."
         if not self._recording.has_imu and not frames:
             return " ".join(
                 ["No frame can be used.", *(f.message for f in self._findings.values())]

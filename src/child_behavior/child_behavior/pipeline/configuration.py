@@ -26,11 +26,12 @@ class Configuration:
     ) -> Self:
         motion = MotionSettings.from_file(params)
         engagement = EngagementSettings.from_file(params)
-        if motion_model:
-            motion = motion.changed(model=_anchored(motion_model))
-        if engagement_model:
-            engagement = engagement.changed(model=_anchored(engagement_model))
-        return cls(motion, engagement, ResponseSettings.from_file(params))
+        response = ResponseSettings.from_file(params)
+        return cls(
+            motion.changed(model=_anchored(motion_model or motion.model)),
+            engagement.changed(model=_anchored(engagement_model or engagement.model)),
+            response.changed(policy=_anchored(response.policy)),
+        )
 
     def check(self) -> None:
         """Refuse a bad model or policy table once, and not for every recording."""
@@ -42,6 +43,6 @@ class Configuration:
             load_engagement_model(self.engagement)
 
 
-def _anchored(model: Path) -> str:
-    """A worker may run in another folder. What is no folder may name a shipped model."""
-    return str(model.absolute() if model.exists() else model)
+def _anchored(path: Path | str) -> str:
+    """A worker may run in another folder. What does not exist may name a shipped model."""
+    return str(Path(path).absolute() if path and Path(path).exists() else path)

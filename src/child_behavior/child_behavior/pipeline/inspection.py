@@ -159,7 +159,8 @@ def _topics(bag: Bag) -> Iterator[Fact]:
 
 def _columns(layout: Layout) -> Iterator[Fact]:
     if layout.clock:
-        yield "time", f"'{layout.clock.title}', times {layout.seconds_per_tick:g} for s"
+        yield "time", f"column '{layout.clock.title}', in units of {layout.seconds_per_tick:g} s"
     names = ("ax", "ay", "az", "gx", "gy", "gz")
     for name, column, factor in zip(names, layout.axes, layout.factors, strict=False):
-        yield name, f"'{column.title}', times {factor:.6g} for {'m/s²' if name < 'g' else 'rad/s'}"
+        unit = "m/s²" if name.startswith("a") else "rad/s"
+        yield name, f"column '{column.title}', in units of {factor:.6g} {unit}"

@@ -66,6 +66,7 @@ class Summary(_Record):
     settings: dict[str, dict[str, bool | int | float | str]]  # by group
     models: dict[str, ModelUsed]  # "motion" and "engagement", where they ran
     fingerprint: str = ""  # of the inputs, settings and models; empty if it is to be redone
+    eaf_sha256: str = ""  # of the ELAN file as it was written, to tell when it has been edited
 
 
 def write_summary(folder: Path, summary: Summary) -> None:

@@ -44,6 +44,8 @@ class Recording:
         self._first_samples = next(self._samples(), None)
         if self.video:
             self._join(self.video)
+        if options.offset and not options.video:
+            self._notes.warn("idle offset", "The offset has no effect, since no video is joined.")
         self._first_picture = first_picture = next(self._pictures(), None)
         self.has_imu = self._first_samples is not None
         self.has_frames = first_picture is not None

@@ -11,6 +11,7 @@ from child_behavior.report.html import write_page
 from child_behavior.tables import Row, read_table
 
 FILE_NAME = "index.html"
+MARK = '<meta name="generator" content="child-behavior">'
 _COUNT = "_count"
 
 

@@ -9,6 +9,7 @@ from child_behavior.models.folder import SHIPPED
 from child_behavior.pipeline.configuration import Configuration
 from child_behavior.recordings import kinds
 from child_behavior.response.table import SHIPPED as SHIPPED_POLICY
+from child_behavior.study.folder import checksum
 from child_behavior.study.manifest import Entry
 
 _MAX_HASHED_BYTES = 64 * 1024**2
@@ -34,5 +35,4 @@ def _signature(file: Path) -> str:
     status = file.stat()
     if status.st_size > _MAX_HASHED_BYTES:
         return f"{status.st_size} {status.st_mtime_ns}"
-    with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()
+    return checksum(file)

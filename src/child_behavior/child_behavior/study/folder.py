@@ -1,13 +1,31 @@
-"""Replacing a result folder, so that it is never half new and looks finished."""
+"""Replacing results, so that none is half new and looks finished, and nobody's work is lost."""
 
+import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from child_behavior.errors import InputError
 from child_behavior.pipeline import summary as summary_file
 
 BAG_FOLDER, FACES_FOLDER = "results_bag", "faces"
+_OPENING_BYTES = 1024
+
+
+def refuse_if_foreign(path: Path, our_mark: str) -> None:
+    """A manifest may well be called study.csv, and lie in the folder given to --out."""
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        if our_mark.encode() not in file.read(_OPENING_BYTES):
+            raise InputError(
+                f"{path} was not written by `analyze`, and would be replaced. "
+                "Move it, or choose another --out."
+            )
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager
@@ -26,22 +44,25 @@ def draft_of(folder: Path) -> Iterator[Path]:
 def _publish(draft: Path, folder: Path) -> None:
     """Files that the user has put into the folder stay. summary.json goes first and comes last."""
     folder.mkdir(exist_ok=True)
+    for coding in draft.glob("*.eaf"):
+        _keep_if_edited(folder / coding.name)
     marker = folder / summary_file.FILE_NAME
     if marker.exists():
-        _keep_edited_coding(draft, folder, marker.stat().st_mtime)
         marker.unlink()
         for name in (BAG_FOLDER, FACES_FOLDER):
             shutil.rmtree(folder / name, ignore_errors=True)
-    (draft / marker.name).touch()
     for path in sorted(draft.iterdir(), key=lambda path: path.name == marker.name):
         if path.is_dir():
             shutil.rmtree(folder / path.name, ignore_errors=True)
         path.replace(folder / path.name)
 
 
-def _keep_edited_coding(draft: Path, folder: Path, finished_at: float) -> None:
-    """ELAN saves in place, so a file that is newer than the results holds a person's work."""
-    for name in (path.name for path in draft.glob("*.eaf")):
-        with suppress(FileNotFoundError):
-            if (edited_at := (folder / name).stat().st_mtime) > finished_at:
-                (folder / name).rename((folder / name).with_suffix(f".edited-{edited_at:.0f}.eaf"))
+def _keep_if_edited(coding: Path) -> None:
+    """ELAN saves in place, so a file that is not as we wrote it holds a person's work."""
+    if not coding.exists():
+        return
+    found = checksum(coding)
+    with suppress(InputError):
+        if found == summary_file.read_summary(coding.parent).eaf_sha256:
+            return
+    coding.replace(coding.with_suffix(f".edited-{found[:8]}.eaf"))

@@ -11,12 +11,13 @@ from child_behavior.pipeline.analysis import Listener, analyze_recording
 from child_behavior.pipeline.configuration import Configuration
 from child_behavior.pipeline.summary import Summary, read_summary, write_summary
 from child_behavior.recordings import Recording, open_recording
+from child_behavior.report import recording_page
 from child_behavior.report.boris import write_boris_sheet
 from child_behavior.report.elan import write_eaf
 from child_behavior.report.recording_page import write_recording_page
 from child_behavior.results import COLUMNS
 from child_behavior.study.fingerprint import fingerprint_of
-from child_behavior.study.folder import BAG_FOLDER, FACES_FOLDER, draft_of
+from child_behavior.study.folder import BAG_FOLDER, FACES_FOLDER, checksum, draft_of
 from child_behavior.study.manifest import Entry
 
 
@@ -84,12 +85,15 @@ def _earlier_result(job: Job, fingerprint: str) -> Summary | None:
             f"{job.folder} holds the results of {other}. "
             "Choose another --out, or replace them with --force."
         )
-    complete = all((job.folder / name).exists() for name in COLUMNS)
+    files = [*COLUMNS, recording_page.FILE_NAME, *[BAG_FOLDER] * job.bag]
+    complete = all((job.folder / name).exists() for name in files)
     return earlier if complete and earlier.fingerprint == fingerprint else None
 
 
 def _make_folder(job: Job, fingerprint: str, listeners: Sequence[Listener]) -> Summary:
     entry = job.entry
+    if entry.recording.resolve().is_relative_to(job.folder.resolve()):
+        raise InputError("its results would go into its own folder. Choose another --out.")
     recording = open_recording(entry.recording, entry.options)
     with draft_of(job.folder) as draft:
         with ExitStack() as stack:
@@ -105,8 +109,9 @@ def _make_folder(job: Job, fingerprint: str, listeners: Sequence[Listener]) -> S
         summary = summary.model_copy(update=study_fields)
         write_summary(draft, summary)
         write_recording_page(draft, job.coding)
-        write_eaf(draft)
         write_boris_sheet(draft)
+        summary = summary.model_copy(update={"eaf_sha256": checksum(write_eaf(draft))})
+        write_summary(draft, summary)
     return summary
 
 

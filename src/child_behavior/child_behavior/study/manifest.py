@@ -1,14 +1,20 @@
 """The table that lists a study's recordings."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
 
 from child_behavior.errors import InputError
 from child_behavior.recordings import ReadOptions
 from child_behavior.recordings.kinds import recording_name
 from child_behavior.tables import Row, read_table
+
+_COLUMNS = ("recording", "name", "participant", "condition", *ReadOptions.model_fields)
+_TRIMMINGS = re.compile(r"^video_(?=offset)|_?[(\[].*|(_(s|sec|seconds|time|file|path|id|code))+$")
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,9 @@ def read_manifest(path: Path, options: ReadOptions | None = None) -> list[Entry]
     rows = read_table(path, ["recording"])
     if not rows:
         raise InputError(f"{path}: lists no recordings.")
+    _refuse_misspelt_columns(rows[0])
+    for column in ("participant", "condition"):
+        _refuse_two_spellings(rows, column)
     entries = [_entry(row, options or ReadOptions()) for row in rows]
     return with_distinct_names(entries)
 
@@ -50,6 +59,34 @@ def with_distinct_names(entries: Sequence[Entry]) -> list[Entry]:
     return entries
 
 
+def _refuse_misspelt_columns(row: Row) -> None:
+    """Other columns are the lab's own, but an `offset (s)` passed over would shift every video."""
+    absent = [column for column in _COLUMNS if column not in row.cells]
+    for column in (column for column in row.cells if column not in _COLUMNS):
+        if meant := get_close_matches(_TRIMMINGS.sub("", column), absent, n=1, cutoff=0.85):
+            raise InputError(
+                f"{row.path}: the column '{column}' would not be read. "
+                f"Call it '{meant[0]}', or something less like that."
+            )
+
+
+def _refuse_two_spellings(rows: Sequence[Row], column: str) -> None:
+    first: dict[str, Row] = {}
+    for row in rows:
+        code = _code(row, column)
+        other = first.setdefault(code.casefold(), row)
+        if _code(other, column) != code:
+            raise row.error(
+                f"the {column} '{code}' is '{_code(other, column)}' in line {other.line}. "
+                "Spell it one way."
+            )
+
+
+def _code(row: Row, column: str) -> str:
+    """Without the differences that nobody can see."""
+    return " ".join(unicodedata.normalize("NFC", row.text(column)).split())
+
+
 def _entry(row: Row, options: ReadOptions) -> Entry:
     values: dict[str, object] = {
         name: row.number(name) if setting.annotation is float else row.text(name)
@@ -66,7 +103,7 @@ def _entry(row: Row, options: ReadOptions) -> Entry:
         options = options.changed(**values)
     except InputError as error:
         raise row.error(str(error).replace("recording.", "")) from None
-    return Entry(recording, name, row.text("participant"), row.text("condition"), options)
+    return Entry(recording, name, _code(row, "participant"), _code(row, "condition"), options)
 
 
 def _path(row: Row, column: str) -> Path:

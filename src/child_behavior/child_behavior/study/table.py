@@ -10,6 +10,10 @@ from child_behavior.study.job import Outcome
 from child_behavior.tables import write_table
 
 STUDY, RECORDINGS = "study.csv", "recordings.csv"
+LEADING_COLUMNS = {
+    STUDY: ("participant", "condition", "recordings"),
+    RECORDINGS: ("name", "participant", "condition", "status", "message", "recording"),
+}
 _COUNTS = ("invitations", "invitations_answered", "alerts")
 
 
@@ -19,7 +23,7 @@ def write_tables(out: Path, outcomes: Sequence[Outcome]) -> None:
     figures = list(_figures([], labels))
     write_table(
         out / RECORDINGS,
-        ["name", "participant", "condition", "status", "message", "recording", *figures],
+        [*LEADING_COLUMNS[RECORDINGS], *figures],
         [_recording_row(outcome, labels) for outcome in outcomes],
     )
     groups: dict[tuple[str, str], list[Summary]] = defaultdict(list)
@@ -27,7 +31,7 @@ def write_tables(out: Path, outcomes: Sequence[Outcome]) -> None:
         groups[summary.participant or summary.name, summary.condition].append(summary)
     write_table(
         out / STUDY,
-        ["participant", "condition", "recordings", *figures],
+        [*LEADING_COLUMNS[STUDY], *figures],
         [[*key, len(group), *_figures(group, labels).values()] for key, group in groups.items()],
     )
 
@@ -59,6 +63,9 @@ def _figures(summaries: Sequence[Summary], labels: Sequence[str]) -> dict[str, f
     figures |= {
         f"{label}_per_min": 60 * n / imu_s if imu_s else None for label, n in counts.items()
     }
-    figures |= {f"{state}_s": sum(t.engagement_s[state] for t in totals) for state in Engagement}
-    figures |= {name: sum(getattr(total, name) for total in totals) for name in _COUNTS}
+    watched = any("engagement" in summary.models for summary in summaries)
+    for state in Engagement:
+        figures[f"{state}_s"] = sum(t.engagement_s[state] for t in totals) if watched else None
+    for name in _COUNTS:
+        figures[name] = sum(getattr(total, name) for total in totals) if imu_s else None
     return {name: value and round(value, 3) for name, value in figures.items()}
