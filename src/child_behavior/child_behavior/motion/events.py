@@ -10,7 +10,11 @@ FLIGHTS = frozenset({Handling.DROP, Handling.THROW})
 _SUDDEN = FLIGHTS | {Handling.HIT}  # shown by one or two windows; other acts must last for two
 _STILL_SHOWING = 0.3  # the probability down to which an act goes on
 # How long an act outlasts the last window that showed it: bounces, or a breath in a shake.
-_LINGER_NS: dict[str, int] = {Handling.HIT: 0, Handling.DROP: to_ns(1.2), Handling.THROW: to_ns(1.2)}
+_LINGER_NS: dict[str, int] = {
+    Handling.HIT: 0,
+    Handling.DROP: to_ns(1.2),
+    Handling.THROW: to_ns(1.2),
+}
 _USUAL_LINGER_NS = to_ns(0.6)
 
 
@@ -23,8 +27,8 @@ def _interrupts(label: str, current: str) -> bool:
 
 class ActTracker:
     def __init__(self, classes: Sequence[str], feature_set: FeatureSet, threshold: float) -> None:
-        self._classes = list(classes)
-        self._idle = self._classes.index(Handling.IDLE)
+        self.classes = list(classes)
+        self._idle = self.classes.index(Handling.IDLE)
         self._acts = [index for index in range(len(classes)) if index != self._idle]
         self._feature_set = feature_set
         self._threshold = threshold
@@ -45,7 +49,7 @@ class ActTracker:
         label = ""
         if 1 - probabilities[self._idle] >= self._threshold:
             best = max(self._acts, key=probabilities.__getitem__)
-            label = self._classes[best]
+            label = self.classes[best]
             if self._begins(label):
                 start_ns = window.stamp_ns - to_ns(self._feature_set.onset_s(label, window.values))
                 self._act = BehaviorEvent(label, start_ns, window.stamp_ns, probabilities[best])
@@ -57,7 +61,7 @@ class ActTracker:
     def _follow_act(self, stamp_ns: int, probabilities: list[float]) -> None:
         if self._act is None:
             return
-        if probabilities[self._classes.index(self._act.label)] >= _STILL_SHOWING:
+        if probabilities[self.classes.index(self._act.label)] >= _STILL_SHOWING:
             self._shown_ns = stamp_ns
         elif stamp_ns - self._shown_ns > _LINGER_NS.get(self._act.label, _USUAL_LINGER_NS):
             self._act = None

@@ -20,7 +20,9 @@ CONTEXT = 48  # cells that the other features look back on
 HOP = 3
 RESULTANT, PEAK, JUMP, SPIN, AXIS_SPIN = range(3, len(Cell._fields))
 
-_STARTS = np.array([0, 18, 30, 36, 39, 42, 45])  # of the parts of the context: recent ones are short
+_STARTS = np.array(
+    [0, 18, 30, 36, 39, 42, 45]
+)  # of the parts of the context: recent ones are short
 _WIDTHS = np.diff(_STARTS, append=CONTEXT)
 _JOLT_AGES = range(3, 9)  # a jolt is judged once a little of what follows it is known
 _AROUND_JOLT = np.arange(-14, 4)
@@ -36,7 +38,9 @@ def _waves(cells: int, bands_hz: NDArray[np.int_]) -> Array:
     taper = np.sqrt(np.hanning(cells + 2)[1:-1])
     waves = np.exp(2j * np.pi * bands_hz[:, None] * np.arange(cells) / RATE_HZ)
     waves = (waves - np.average(waves, axis=1, weights=taper)[:, None]) * taper / taper.sum()
-    return np.pad(np.stack([waves.real, waves.imag], axis=1), ((0, 0), (0, 0), (CONTEXT - cells, 0)))
+    return np.pad(
+        np.stack([waves.real, waves.imag], axis=1), ((0, 0), (0, 0), (CONTEXT - cells, 0))
+    )
 
 
 _WAVES = np.concatenate([_waves(30, _BANDS_HZ), _waves(15, _BRIEF_BANDS_HZ)]).reshape(-1, CONTEXT)

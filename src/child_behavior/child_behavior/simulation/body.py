@@ -1,0 +1,105 @@
+"""A rigid toy: how it is moved -> what a perfect IMU somewhere inside it feels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.random import Generator
+from scipy.ndimage import gaussian_filter1d
+from scipy.spatial.transform import Rotation
+
+from child_behavior.clock import NS_PER_S
+from child_behavior.motion.types import GRAVITY, ImuBlock
+from child_behavior.simulation.shapes import (
+    FINE_HZ,
+    UP,
+    Array,
+    clock,
+    direction,
+    log_uniform,
+    wander,
+)
+
+_POSE_STEP = 4  # fine samples to one step of the orientation's integration
+
+
+class Label(NamedTuple):
+    start: float
+    end: float
+    name: str
+
+
+@dataclass(frozen=True)
+class Toy:
+    contact_s: float  # of a landing: a few ms for a hard shell, up to 0.1 s for plush
+    bounce: float  # the share of its speed that it keeps
+    ring: float  # the size of the shell's ringing, as a share of the blow
+    ring_s: float
+    sensor_at: Array  # m from the centre of mass
+
+    @classmethod
+    def any(cls, random: Generator) -> Self:
+        contact_s = log_uniform(random, 0.005, 0.09)
+        return cls(
+            contact_s,
+            bounce=random.uniform(0, 0.55),
+            ring=random.uniform(0, 0.6) * min(1.0, 0.02 / contact_s),
+            ring_s=log_uniform(random, 0.01, 0.1),
+            sensor_at=direction(random) * log_uniform(random, 0.004, 0.08),
+        )
+
+
+class Move:
+    """One stretch of play. It starts as stillness, and its maker adds to the arrays."""
+
+    def __init__(self, seconds: float, unrest: float = 0.0) -> None:
+        self.t = clock(seconds)
+        self.push = np.zeros((len(self.t), 3))  # acceleration in the room, in g
+        self.turn = np.zeros_like(self.push)  # about the toy's axes, in rad/s
+        self.felt = np.zeros_like(self.push)  # ringing and such, along the toy's axes, in g
+        self.yaw = np.zeros_like(self.t)  # about the room's vertical, in rad/s
+        self.unrest = np.full_like(self.t, unrest)  # of the hand that holds it, in g
+        self.labels: list[Label] = []
+
+    @property
+    def seconds(self) -> float:
+        return len(self.t) / FINE_HZ
+
+
+def feel(moves: Sequence[Move], toy: Toy, random: Generator) -> tuple[ImuBlock, list[Label]]:
+    """The moves, one after the other, with stamps from zero."""
+    push, turn, yaw, felt, unrest = (
+        np.concatenate([getattr(move, part) for move in moves])
+        for part in ("push", "turn", "yaw", "felt", "unrest")
+    )
+    t = clock(len(push) / FINE_HZ)
+    unrest = gaussian_filter1d(unrest, 0.01 * FINE_HZ, axis=0)
+    tremor = random.uniform(0.1, 0.6) * wander(random, t, random.uniform(7, 13))
+    push += unrest * (wander(random, t, random.uniform(1, 4)) + tremor)
+    sway = wander(random, t, random.uniform(0.4, 1.5)) + 0.4 * wander(random, t, 5)
+    turn += np.minimum(unrest * random.uniform(2, 9), 1.5) * sway
+    turn = gaussian_filter1d(turn, 0.012 * FINE_HZ, axis=0)
+    poses = _poses(turn)
+    turn += poses.apply(yaw * UP, inverse=True)  # which leaves the direction of gravity as it is
+    off_centre = np.cross(np.gradient(turn, axis=0) * FINE_HZ, toy.sensor_at)
+    off_centre += np.cross(turn, np.cross(turn, toy.sensor_at))
+    acceleration = (poses.apply(push + UP, inverse=True) + felt) * GRAVITY + off_centre
+    starts = accumulate((move.seconds for move in moves), initial=0.0)
+    labels = [
+        Label(start + label.start, start + label.end, label.name)
+        for start, move in zip(starts, moves, strict=False)
+        for label in move.labels
+    ]
+    return ImuBlock((t[:, 0] * NS_PER_S).astype(np.int64), acceleration, turn), labels
+
+
+def _poses(turn: Array) -> Rotation:
+    """The running product of the small turns, by doubling."""
+    poses = Rotation.from_rotvec(turn[::_POSE_STEP] * _POSE_STEP / FINE_HZ)
+    span = 1
+    while span < len(poses):
+        poses = Rotation.concatenate([poses[:span], poses[:-span] * poses[span:]])
+        span *= 2
+    return poses[np.arange(len(turn)) // _POSE_STEP]

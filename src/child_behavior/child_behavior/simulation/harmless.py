@@ -1,0 +1,162 @@
+"""Play that is no act, much of which looks like one."""
+
+import numpy as np
+from numpy.random import Generator
+
+from child_behavior.motion.types import GRAVITY
+from child_behavior.simulation.acts import blow
+from child_behavior.simulation.body import Move, Toy
+from child_behavior.simulation.shapes import (
+    FINE_HZ,
+    UP,
+    Array,
+    bump,
+    direction,
+    fade,
+    log_uniform,
+    ramp,
+    reach,
+    ringing,
+    wander,
+)
+
+
+def turn_over(random: Generator, toy: Toy, unrest: float) -> Move:
+    move = Move(random.uniform(1.5, 4), unrest)
+    t, eased = move.t, fade(move.t, 0.4)
+    move.turn += eased * wander(random, t, random.uniform(0.3, 2)) * log_uniform(random, 0.4, 4)
+    move.push += eased * wander(random, t, random.uniform(0.5, 2)) * log_uniform(random, 0.03, 0.35)
+    return move
+
+
+def walk(random: Generator, toy: Toy, unrest: float) -> Move:
+    move = Move(random.uniform(3, 6), unrest + 0.03)
+    phase, eased = _steps(random, move, random.uniform(1.4, 2.6)), fade(move.t, 0.5)
+    size_g = random.uniform(0.1, 0.7)
+    move.push += eased * size_g * (np.sin(phase) + random.uniform(0, 0.5) * np.sin(2 * phase)) * UP
+    _carry(random, move, phase, heel_g=log_uniform(random, 0.1, 2.2))
+    return move
+
+
+def run(random: Generator, toy: Toy, unrest: float) -> Move:
+    """Or hop: between two strides the child is in the air, and the toy weighs next to nothing."""
+    move = Move(random.uniform(3, 6), unrest + random.uniform(0.04, 0.15))
+    phase, on_ground = _steps(random, move, random.uniform(1.7, 3.5)), random.uniform(0.5, 0.9)
+    load = bump(phase / (2 * np.pi) % 1, 0, on_ground) ** random.uniform(1, 1.6)
+    move.push += fade(move.t, 0.5) * (load / load.mean() - 1) * random.uniform(0.7, 1.1) * UP
+    _carry(random, move, phase, heel_g=log_uniform(random, 0.2, 2.5))
+    return move
+
+
+def jump(random: Generator, toy: Toy, unrest: float) -> Move:
+    air_s, push_s = random.uniform(0.15, 0.4), random.uniform(0.2, 0.35)
+    move = Move(air_s + 2 * push_s + 0.6, unrest + random.uniform(0.08, 0.2))
+    t, size_g = move.t, air_s / push_s * np.pi / 4 + 0.3
+    aloft = ramp(t, push_s - 0.05, 0.12) * (1 - ramp(t, push_s + air_s - 0.05, 0.12))
+    legs = bump(t, 0, push_s) + bump(t, push_s + air_s, push_s)
+    move.push += (size_g * legs - aloft * random.uniform(0.75, 1)) * UP
+    return move
+
+
+def swing(random: Generator, toy: Toy, unrest: float) -> Move:
+    """One hard sweep of the arm, as for a throw, without letting go."""
+    back_s, sweep_s = random.uniform(0.4, 0.9), random.uniform(0.4, 1.1)
+    move = Move(back_s + sweep_s + 0.5, unrest + 0.04)
+    t, way = move.t, direction(random) * random.uniform(0.3, 1.1) * min(1, sweep_s / 0.6)
+    move.push += (reach(t, back_s, sweep_s) - 0.4 * reach(t, 0, back_s)) * way / GRAVITY
+    fast = bump(t, back_s, sweep_s) ** 2
+    move.felt += fast**2 * direction(random) * random.uniform(0, 4)
+    move.turn += fast * direction(random) * random.uniform(1, 10)
+    move.unrest += fast * random.uniform(0, 0.15)
+    return move
+
+
+def rock(random: Generator, toy: Toy, unrest: float) -> Move:
+    """Rocked, waved or dangled: slower or softer than a shake."""
+    move = Move(random.uniform(2, 5), unrest + 0.02)
+    hz = log_uniform(random, 0.5, 4)
+    size_g = random.uniform(0.15, 1.2 if hz < 1.7 else 0.55)
+    phase, eased = _steps(random, move, hz), fade(move.t, 0.5)
+    move.push += eased * size_g * np.sin(phase) * direction(random)
+    move.felt += eased * size_g * np.cos(phase) ** 2 * direction(random) * random.uniform(0, 0.8)
+    move.turn += eased * np.cos(phase) * direction(random) * random.uniform(0.3, 4)
+    return move
+
+
+def whirl(random: Generator, toy: Toy, unrest: float) -> Move:
+    """The child spins round with it: a steady pull, as in a spinning flight."""
+    move = Move(random.uniform(1.5, 4), unrest + 0.04)
+    eased = fade(move.t, random.uniform(0.4, 0.8))
+    move.push += eased * direction(random, 0) * random.uniform(0.5, 2)
+    move.yaw += eased * random.uniform(2, 6)
+    return move
+
+
+def hug(random: Generator, toy: Toy, unrest: float) -> Move:
+    move = Move(random.uniform(2, 3.5), unrest)
+    t, way, pull_s = move.t, direction(random, 0), random.uniform(0.4, 0.8)
+    move.push += reach(t, 0, pull_s) * way * random.uniform(0.15, 0.35) / GRAVITY
+    chest = bump(t, 0.75 * pull_s, random.uniform(0.06, 0.15))
+    move.push -= chest * way * random.uniform(0.2, 1.2)
+    move.turn += bump(t, pull_s, move.seconds - pull_s) * np.sin(5 * t) * direction(random)
+    return move
+
+
+def pat(random: Generator, toy: Toy, unrest: float) -> Move:
+    return blow(random, toy, unrest, log_uniform(random, 0.1, 1.0), random.uniform(0.5, 1.5))
+
+
+def motors(random: Generator, toy: Toy, unrest: float) -> Move:
+    move = Move(random.uniform(2, 5), unrest)
+    t, phase = move.t, _steps(random, move, log_uniform(random, 20, 200))
+    hum = np.sin(phase) * direction(random) + np.cos(phase) * direction(random)
+    hum += random.uniform(0, 0.5) * wander(random, t, 60)
+    move.felt += fade(t, random.uniform(0.03, 0.3)) * hum * log_uniform(random, 0.02, 0.4)
+    return move
+
+
+def push_along(random: Generator, toy: Toy, unrest: float) -> Move:
+    """Over the floor, by a hand or by its own wheels. It neither rises nor tilts."""
+    move = Move(random.uniform(1.5, 4), unrest)
+    t, eased = move.t, fade(move.t, random.uniform(0.1, 0.4))
+    strokes = wander(random, t, random.uniform(0.5, 2), 1) * log_uniform(random, 0.04, 0.35)
+    move.push += eased * strokes * direction(random, 0)
+    move.felt += (
+        eased * wander(random, t, random.uniform(20, 90)) * log_uniform(random, 0.005, 0.15)
+    )
+    move.yaw += eased * wander(random, t, 0.7, 1) * random.uniform(0, 1.2)
+    return move
+
+
+def put_down(random: Generator, toy: Toy, unrest: float) -> Move:
+    lower_s = random.uniform(0.6, 1.3)
+    move = Move(lower_s + 0.8)
+    t, touch_s = move.t, lower_s * random.uniform(0.8, 1)
+    move.unrest += unrest * (1 - ramp(t, touch_s, 0.05))
+    move.unrest += 0.01 * (1 - ramp(t, touch_s + 0.2, 0.5))
+    lowering = reach(t, 0, lower_s) * (t < touch_s) * random.uniform(0.1, 0.4) * lower_s
+    move.push -= lowering * UP / GRAVITY
+    size_g = min(log_uniform(random, 0.03, 0.3) / (toy.contact_s * GRAVITY), 3.5)
+    for start in (touch_s, touch_s + random.uniform(0.04, 0.3)):  # one edge, then the other
+        move.push += size_g * bump(t, start, toy.contact_s) * UP
+        move.felt += size_g * toy.ring * ringing(random, t, start, toy.ring_s)
+        size_g *= random.random()
+    return move
+
+
+def _steps(random: Generator, move: Move, hz: float) -> Array:
+    """The phase of something that repeats, not quite evenly."""
+    return 2 * np.pi * np.cumsum(hz * (1 + 0.04 * wander(random, move.t, 1, 1)), axis=0) / FINE_HZ
+
+
+def _carry(random: Generator, move: Move, phase: Array, heel_g: float) -> None:
+    """The arm or the leg swings once in two steps, and each heel's strike comes through."""
+    eased, steps = fade(move.t, 0.5), phase / (2 * np.pi)
+    move.push += eased * np.sin(phase / 2) * direction(random, 0) * random.uniform(0.05, 0.7)
+    move.turn += eased * np.cos(phase / 2) * direction(random) * random.uniform(0.2, 3)
+    sizes = random.uniform(0.6, 1.2, int(steps.max()) + 1)
+    sizes[::2] *= random.uniform(0.2, 1)  # in a pocket, one leg's is the stronger
+    since = steps % 1
+    strike = np.sin(since * random.uniform(20, 70)) * np.exp(-since * random.uniform(6, 20))
+    way = direction(random, random.uniform(0.3, 1.57))
+    move.push += eased * heel_g * sizes[steps.astype(np.intp)] * strike * way
