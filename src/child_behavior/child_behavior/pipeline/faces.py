@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from child_behavior.engagement.images import as_jpeg, decode
-from child_behavior.engagement.types import EngagementState, Frame
+from child_behavior.engagement.types import Engagement, EngagementState, Frame
 from child_behavior.pipeline.analysis import Listener
 
 MAX_PICTURES = 60
@@ -27,7 +27,8 @@ class FaceSaver(Listener):
     def on_engagement(self, frame: Frame, state: EngagementState) -> None:
         self._due |= state.state != self._state
         self._state = state.state
-        if not (self._due and state.face and self._count < MAX_PICTURES):
+        in_view = state.state in (Engagement.ENGAGED, Engagement.DISENGAGED)
+        if not (self._due and in_view and state.face and self._count < MAX_PICTURES):
             return
         face = state.face
         centre = (face.x + face.width / 2, face.y + face.height / 2)

@@ -16,6 +16,7 @@ from child_behavior.pipeline.trace import read_trace
 from child_behavior.report.html import write_page
 from child_behavior.report.palette import COLOURS, colour_name
 from child_behavior.report.tracks import Mark, Tracks, read_tracks
+from child_behavior.tables import read_table
 
 FILE_NAME = "report.html"
 _HIGHEST_G = 1000  # a corrupt sample can be any number
@@ -35,18 +36,17 @@ def write_recording_page(folder: Path, coding: Sequence[Span] = ()) -> Path:
         "lanes": lanes,
         "colours": COLOURS,
     }
-    responses = {(mark.start, mark.note): mark for mark in (*tracks.modes, *tracks.cues)}
     return write_page(
         folder / FILE_NAME,
         "recording.html",
         title=summary.name,
         summary=summary,
         tracks=tracks,
-        responses=sorted(responses.values(), key=lambda mark: mark.start),
+        responses=read_table(folder / "responses.csv", ("t", "mode", "cue", "reason")),
         coded=Counter(span.label for span in coding if span.label in summary.totals.events),
         legend=list(dict.fromkeys(item["colour"] for lane in lanes for item in lane["items"])),
         timeline=timeline,
-        faces=_faces(folder),
+        faces=[(t, _state_at(t, tracks), picture) for t, picture in _faces(folder)],
     )
 
 
@@ -103,6 +103,11 @@ def _trace(folder: Path) -> dict[str, Any] | None:
     low, high = np.rint(np.minimum(rows[:, 1:] / GRAVITY, _HIGHEST_G) * 100).astype(int).T.tolist()
     longest_step = max(100, int(np.diff(t).min()))
     return {"t": t.tolist(), "low": low, "high": high, "longestStep": longest_step}
+
+
+def _state_at(t: float, tracks: Tracks) -> str:
+    """A picture's name gives its time rounded down to the millisecond."""
+    return next((m.label for m in tracks.engagement if m.start <= t + 0.001 < m.end), "")
 
 
 def _faces(folder: Path) -> list[tuple[float, str]]:

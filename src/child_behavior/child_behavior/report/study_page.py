@@ -54,7 +54,7 @@ def write_study_page(out: Path) -> Path:
         total=_figures(groups, acts),
         conditions=[(name, len(rows), _figures(rows, acts)) for name, rows in conditions.items()],
         participants=participants,
-        participant_count=len({row.text("participant") for row in groups}),
+        participant_count=len({row.text("participant") for row in recordings} - {""}),
         highest_rate=max(
             (f.per_minute(act) or 0 for _, f in participants for act in acts), default=0
         ),

@@ -31,14 +31,22 @@ def checksum(path: Path) -> str:
 @contextmanager
 def draft_of(folder: Path) -> Iterator[Path]:
     """A hidden folder whose files move into `folder` when all are written."""
-    draft = folder.with_name(f".{folder.name}.part")
-    shutil.rmtree(draft, ignore_errors=True)  # left by a run that was killed
+    discard_draft(folder)  # left by a run that was killed
+    draft = _draft(folder)
     draft.mkdir(parents=True)
     try:
         yield draft
         _publish(draft, folder)
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        discard_draft(folder)
+
+
+def discard_draft(folder: Path) -> None:
+    shutil.rmtree(_draft(folder), ignore_errors=True)
+
+
+def _draft(folder: Path) -> Path:
+    return folder.with_name(f".{folder.name}.part")
 
 
 def _publish(draft: Path, folder: Path) -> None:

@@ -1,0 +1,95 @@
+"""The time and peak memory of `child-behavior analyze`, from the process's start to its end."""
+
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from child_behavior.clock import NS_PER_S, to_ns
+from child_behavior.engagement.types import Frame
+from child_behavior.motion.types import ImuBlock
+from child_behavior.pipeline.summary import read_summary
+from child_behavior.recordings import write_bag
+from child_behavior.simulation.demo import ACTS, SECONDS, demo_recording
+from child_behavior.simulation.script import scripted_play
+
+USUAL_S, HOUR_S = 600, 3600
+_ORIGIN_NS = 1_800_000_000 * NS_PER_S
+# The process reports its own peak: the one that wait() gives includes its parent's memory.
+_ANALYZE = """
+import atexit, pathlib
+from child_behavior.cli.main import main
+atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text()))
+main()
+"""
+
+
+@dataclass(frozen=True)
+class Run:
+    recorded_s: float
+    wall_s: float
+    cpu_s: float
+    peak_mb: float
+
+    @property
+    def times_real_time(self) -> float:
+        return self.recorded_s / self.wall_s
+
+
+def one_hour(scratch: Path) -> Run:
+    """A CSV of six axes at 100 Hz: the demo's play, again and again."""
+    return _analyze(_table(scratch, HOUR_S))
+
+
+def ten_times(scratch: Path, camera: bool = False) -> tuple[Run, Run]:
+    """Ten minutes of that CSV, or the demo's bag with its pictures; and ten times as much."""
+    make, usual_s = (_bag, SECONDS) if camera else (_table, USUAL_S)
+    return _analyze(make(scratch, usual_s)), _analyze(make(scratch, 10 * usual_s))
+
+
+def _analyze(recording: Path) -> Run:
+    out = recording.with_name("results")
+    command = [sys.executable, "-c", _ANALYZE, "analyze", recording, "--out", out, "--force"]
+    cpu_before, start = _children_cpu_s(), time.perf_counter()
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True)
+    wall_s, cpu_s = time.perf_counter() - start, _children_cpu_s() - cpu_before
+    peak_mb = int(done.stdout.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+    return Run(read_summary(out / recording.stem).duration_s, wall_s, cpu_s, peak_mb)
+
+
+def _children_cpu_s() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _table(scratch: Path, seconds: float) -> Path:
+    play = scripted_play(ACTS, SECONDS, origin_ns=_ORIGIN_NS)
+    assert play.angular_velocity is not None
+    times = (play.stamps_ns - _ORIGIN_NS) / NS_PER_S
+    path = scratch / f"table_{seconds:.0f}.csv"
+    with path.open("w", encoding="utf-8") as file:
+        file.write("t,ax,ay,az,gx,gy,gz\n")
+        for start in np.arange(0, seconds, SECONDS):
+            rows = np.column_stack([start + times, play.acceleration, play.angular_velocity])
+            np.savetxt(file, rows, "%.4f", ",")
+    return path
+
+
+def _bag(scratch: Path, seconds: float) -> Path:
+    path = scratch / f"bag_{seconds:.0f}"
+    write_bag(path, _repeated(list(demo_recording(_ORIGIN_NS)), seconds))
+    return path
+
+
+def _repeated(items: list[ImuBlock | Frame], seconds: float) -> Iterator[ImuBlock | Frame]:
+    for shift_ns in range(0, to_ns(seconds), to_ns(SECONDS)):
+        for item in items:
+            if isinstance(item, ImuBlock):
+                yield replace(item, stamps_ns=item.stamps_ns + shift_ns)
+            else:
+                yield replace(item, stamp_ns=item.stamp_ns + shift_ns)

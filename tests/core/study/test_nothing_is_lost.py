@@ -1,0 +1,119 @@
+"""A full disk, a kill, and an --out that holds the user's own files."""
+
+import resource
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from support.recordings import logged, resting, write_ros2_bag, write_table
+from support.story import column
+
+RESULTS = Path("results")
+ANALYZE = [sys.executable, "-c", "from child_behavior.cli.main import main; main()", "analyze"]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def start(*arguments, **options):
+    command = [*ANALYZE, "--out", RESULTS, *arguments]
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)
+
+
+def wait_until_writing(process, name):
+    while not (RESULTS / f".{name}.part" / "events.csv.part").exists():
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.005)
+
+
+@pytest.fixture(scope="module")
+def long_table(tmp_path_factory):
+    return write_table(tmp_path_factory.mktemp("long") / "long.csv", resting(900))
+
+
+def test_a_full_disk_leaves_the_earlier_results_whole(analyze):
+    analyze("recordings/rough.csv")
+    before = contents(RESULTS / "rough")
+
+    def fill_up():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000))  # the tables fit, but no page
+
+    process = start("recordings/rough.csv", "--end", "5", preexec_fn=fill_up)
+    _, said = process.communicate()
+    assert process.returncode == 1
+    assert "rough.csv is not done" in said
+    assert "Traceback" not in said
+    assert contents(RESULTS / "rough") == before
+    assert not list(RESULTS.rglob("*.part"))
+
+
+def test_a_kill_leaves_the_earlier_results_whole_and_the_next_run_tidies_up(analyze, long_table):
+    analyze(long_table, "--end", 2)
+    before = contents(RESULTS / "long")
+    with start(long_table) as process:
+        wait_until_writing(process, "long")
+        process.kill()
+    assert contents(RESULTS / "long") == before
+    analyze(long_table, "--end", 3)
+    assert not list(RESULTS.rglob("*.part"))
+
+
+def test_sigterm_ends_the_workers_too(lab, long_table):
+    process = start(long_table, "recordings/rough.csv", "--jobs", "2")
+    wait_until_writing(process, "long")
+    workers = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(signal.SIGTERM)
+    _, said = process.communicate()  # returns once no worker holds the pipe
+    assert workers
+    assert process.returncode == 130
+    assert "Traceback" not in said
+    assert not (RESULTS / "long").exists()
+    assert not list(RESULTS.rglob("*.part"))
+
+
+def test_a_recording_that_costs_its_worker_does_not_cost_the_others(lab, long_table):
+    process = start(long_table, "recordings", "--jobs", "2")
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            for worker in psutil.Process(process.pid).children():
+                if any(".long.part" in file.path for file in worker.open_files()):
+                    worker.kill()
+        time.sleep(0.02)
+    assert "long.csv: its worker crashed" in process.communicate()[1]
+    assert column(RESULTS / "recordings.csv", "status") == ["failed", "done", "done"]
+
+
+def test_corrections_made_in_elan_and_the_users_files_outlast_a_new_analysis(analyze):
+    folder = RESULTS / "rough"
+    for _ in range(2):
+        analyze("recordings/rough.csv", "--force")
+    assert [path.name for path in folder.glob("*.eaf")] == ["rough.eaf"]
+    corrected = (folder / "rough.eaf").read_text().replace(">hit<", ">drop<")
+    (folder / "rough.eaf").write_text(corrected)
+    (folder / "notes.txt").write_text("mine")
+    analyze("recordings/rough.csv", "--force")
+    assert [path.read_text() for path in folder.glob("rough.edited-*.eaf")] == [corrected]
+    assert ">hit<" in (folder / "rough.eaf").read_text()
+    assert (folder / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["study.csv", "recordings.csv", "index.html"])
+def test_a_file_of_the_users_is_not_replaced_by_the_studys(analyze, lab, name):
+    manifest = "recording,participant\nrecordings/rough.csv,P1\n"
+    (lab / name).write_text(manifest)
+    assert "would be replaced" in analyze("--manifest", name, "--out", ".", status=1).err
+    assert (lab / name).read_text() == manifest
+
+
+def test_results_do_not_go_into_the_recordings_own_folder(analyze, lab):
+    bag = write_ros2_bag(lab / "bags" / "mia", logged(resting(2)))
+    before = contents(bag)
+    assert "its own folder" in analyze("bags", "--out", "bags", status=1).err
+    assert contents(bag) == before
