@@ -1,7 +1,7 @@
 """The four face networks: two detectors, the mesh and the iris."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -12,7 +12,12 @@ from child_behavior.engagement.images import Picture
 from child_behavior.engagement.patch import QUARTER_TURN, Floats, Patch, direction, rotation
 from child_behavior.models import faces
 
-MIN_DETECTION = 0.5
+# A detector's scores: worth a closer look, worth the mesh, and a face even if the mesh fails, as
+# it can on a full profile.
+_HINT, _LIKELY, _SURE = 0.25, 0.5, 0.75
+_SURE_UP_CLOSE = 0.7
+_CLOSER_LOOKS = 2
+_CLOSE_MARGIN = 3.0
 SAME_FACE = 0.5  # patches nearer than this, in sides, show one face
 MAX_FACES = 4
 EYE_CORNERS = ((33, 133), (362, 263))  # mesh points; eyes and corners from the picture's left
@@ -24,6 +29,7 @@ _EYE_MARGIN = 2.3
 class Detection:
     patch: Patch
     score: float
+    sure: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,17 +76,18 @@ class _Detector:
             ]
         )
 
-    def __call__(self, picture: Picture, view: Patch) -> list[Detection]:
+    def __call__(self, picture: Picture, view: Patch, least: float) -> list[Detection]:
         size = self._network.size
         offsets, logits = self._network(view.cut(picture, size, cv2.BORDER_CONSTANT))
         scores = 1 / (1 + np.exp(-logits[:, 0].clip(-30, 30)))
         detections = []
-        for anchor in np.flatnonzero(scores > MIN_DETECTION):
+        for anchor in np.flatnonzero(scores > least):
             shares = offsets[anchor].reshape(-1, 2) / size
             centre, _, eye, other_eye, *_ = view.to_picture(shares + self._anchors[anchor])
             side = float(shares[1].max()) * view.side
             patch = Patch(centre[0], centre[1], side, direction(eye, other_eye))
-            detections.append(Detection(patch, float(scores[anchor])))
+            if side > 0:
+                detections.append(Detection(patch, float(scores[anchor]), scores[anchor] > _SURE))
         return detections
 
 
@@ -96,12 +103,19 @@ class FaceNetworks:
         """The faces that are upright after that many counter-clockwise turns, surest first."""
         height, width = picture.shape[:2]
         view = Patch(width / 2, height / 2, max(width, height), quarter_turns * QUARTER_TURN)
-        found = self._far(picture, view) + self._near(picture, view)
-        kept: list[Detection] = []
-        for one in sorted(found, key=lambda detection: -detection.score):
-            if one.patch.side > 0 and all(one.patch.distance(k.patch) > SAME_FACE for k in kept):
-                kept.append(one)
-        return kept[:MAX_FACES]
+        found = _distinct(self._far(picture, view, _HINT) + self._near(picture, view, _LIKELY))
+        doubtful = [one for one in found if not one.sure]
+        looked_at = [self._look_closer(picture, one, view) for one in doubtful[:_CLOSER_LOOKS]]
+        found = [one for one in found if one.sure] + looked_at + doubtful[_CLOSER_LOOKS:]
+        return _distinct([one for one in found if one.sure or one.score > _LIKELY])[:MAX_FACES]
+
+    def _look_closer(self, picture: Picture, hint: Detection, whole: Patch) -> Detection:
+        """A small or turned face is clearer to the near detector when it fills more of the view."""
+        view = replace(hint.patch.scaled(_CLOSE_MARGIN), angle=whole.angle)
+        for closer in _distinct(self._near(picture, view, _SURE_UP_CLOSE)):
+            if closer.patch.distance(hint.patch) < SAME_FACE:
+                return Detection(closer.patch, hint.score, sure=True)
+        return hint
 
     def fit_mesh(self, picture: Picture, face: Patch) -> Mesh:
         view, size = face.scaled(_MESH_MARGIN), self._mesh.size
@@ -126,3 +140,12 @@ class FaceNetworks:
         width = math.dist(lids[0], lids[8])
         left, up = (((lids[0] + lids[8]) / 2 - iris[0]) / width).tolist()
         return Eye(-left if which else left, up, math.dist(lids[4], lids[12]) / width)
+
+
+def _distinct(detections: list[Detection]) -> list[Detection]:
+    """The surest detection of each face, surest first."""
+    kept: list[Detection] = []
+    for one in sorted(detections, key=lambda detection: -detection.score):
+        if all(one.patch.distance(other.patch) > SAME_FACE for other in kept):
+            kept.append(one)
+    return kept

@@ -6,7 +6,6 @@ from child_behavior.engagement.images import Picture
 from child_behavior.engagement.networks import FaceNetworks, Mesh
 from child_behavior.engagement.patch import QUARTER_TURN, Patch, wrapped
 
-SURE_DETECTION = 0.75  # a face even if the mesh fails, as it can on a full profile
 _SURE_MERIT = 1.05  # no face on its head came this high among the training pictures
 _MERIT_OF_NO_TURN = 0.08  # up stays up unless another way is clearly better
 _SETTLED = 0.1  # a mesh that moves less than this, in sides and radians, needs no second fit
@@ -48,7 +47,7 @@ def _look(networks: FaceNetworks, picture: Picture, quarter_turns: int) -> Surve
     faces, merit = [], 0.0
     for detection in networks.detect(picture, quarter_turns):
         face = follow(networks, picture, detection.patch)
-        if face.mesh or detection.score >= SURE_DETECTION:
+        if face.mesh or detection.sure:
             faces.append(face)
             # The detectors also fire on a face that lies on its side or its head. The mesh
             # shows the first by its tilt, and the second by its doubt.

@@ -1,5 +1,6 @@
 """Fitting the class-balanced, calibrated SVM, and exporting it."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -43,13 +44,15 @@ def fit(
 
 
 def export(pipeline: Pipeline) -> bytes:
-    network = to_onnx(
-        pipeline,
-        name="engagement",
-        initial_types=[(INPUT, FloatTensorType([None, pipeline.n_features_in_]))],
-        options={"zipmap": False},
-        target_opset={"": 17, "ai.onnx.ml": 3},
-    )
+    # skl2onnx reads two attributes of the SVM that scikit-learn has deprecated.
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        network = to_onnx(
+            pipeline,
+            name="engagement",
+            initial_types=[(INPUT, FloatTensorType([None, pipeline.n_features_in_]))],
+            options={"zipmap": False},
+            target_opset={"": 17, "ai.onnx.ml": 3},
+        )
     return bytes(network.SerializeToString())
 
 
