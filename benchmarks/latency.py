@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from child_behavior.simulation.script import scripted_play
 from sensor_msgs.msg import Imu
 
 from benchmarks.scene import start_camera
@@ -16,6 +15,7 @@ from child_behavior.messages import read_time
 from child_behavior.motion.types import Handling, ImuBlock
 from child_behavior.response.table import SHIPPED
 from child_behavior.response.types import Cause
+from child_behavior.simulation.script import scripted_play
 from child_behavior_bringup.nodes import PIPELINE
 from child_behavior_ros import topics
 from support.graph import Graph

@@ -1,6 +1,6 @@
 """One live window, all features and the classifier, beside the paper's in SciPy and scikit-learn.
 
-    python -m benchmarks.motion_speed
+python -m benchmarks.motion_speed
 """
 
 import time

@@ -55,7 +55,7 @@ def window(_: Inputs) -> Iterator[Row]:
 
 
 def frame(inputs: Inputs) -> Iterator[Row]:
-    speeds = engagement_speed.measure(inputs.clips, facemesh_python())
+    speeds = engagement_speed.measure(inputs.clips, inputs.scratch, facemesh_python())
     ours = speeds["ours"]
     if mesh := speeds.get("facemesh"):
         yield _faster("One frame, against FaceMesh", ours.cpu_ms, mesh.cpu_ms, "ms", 1)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from child_behavior.simulation.script import scripted_play
 
 from benchmarks.scene import start_camera
 from child_behavior.simulation.demo import ACTS, SECONDS
+from child_behavior.simulation.script import scripted_play
 from child_behavior_bringup.nodes import FEATURES, PIPELINE
 from child_behavior_ros import topics
 from support.graph import Graph

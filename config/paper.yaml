@@ -1,5 +1,6 @@
 # The two papers' own methods in place of ours, for comparison.
-# The engagement method also needs the setting engagement.embedding_file.
+# No model of the engagement method is shipped: train one with this file, and name it in
+# engagement.model. Its face network goes in engagement.embedding_file. See docs/engagement.md.
 /**/imu_feature_node:
   ros__parameters:
     motion:

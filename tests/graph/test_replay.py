@@ -2,10 +2,10 @@ import signal
 from itertools import groupby
 
 import pytest
-from child_behavior.simulation.script import scripted_play
 
 from child_behavior.motion.types import Handling
 from child_behavior.simulation import demo
+from child_behavior.simulation.script import scripted_play
 from child_behavior_ros import topics
 from support.graph import wait_for
 from support.recordings import write_table

@@ -1,6 +1,5 @@
 """The shipped RViz view against the real nodes. The probe subscribes as RViz 2 would."""
 
-import pytest
 import yaml
 from rclpy.qos import DurabilityPolicy, HistoryPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
@@ -8,15 +7,17 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from child_behavior.engagement.images import as_raw
 from child_behavior.engagement.types import Engagement
-from child_behavior.errors import InputError
 from child_behavior.simulation.portrait import portrait_scene
 from child_behavior_ros import topics
 from child_behavior_ros.pictures import image_message
 from support import lsm9ds1
 from support.graph import ROOT, wait_for
+from support.recordings import need_face_models
 from support.sensors import Statuses
 
-VIEW = yaml.safe_load((ROOT / "config" / "child_behavior.rviz").read_text())["Visualization Manager"]
+VIEW = yaml.safe_load((ROOT / "config" / "child_behavior.rviz").read_text())[
+    "Visualization Manager"
+]
 DISPLAYS = {display["Class"]: display for display in VIEW["Displays"]}
 MARKERS, PICTURE = "rviz_default_plugins/MarkerArray", "rviz_default_plugins/Image"
 TYPES = {MARKERS: MarkerArray, PICTURE: Image}
@@ -45,7 +46,31 @@ def test_every_display_is_tested_here():
     assert sorted(display["Class"] for display in VIEW["Displays"]) == sorted(TYPES)
 
 
-def test_the_markers_are_built_for_a_subscriber_only_and_show_a_dead_sensor(graph):
+def test_the_markers_are_built_only_for_a_subscriber_and_show_a_dead_sensor(graph):
     statuses = Statuses(graph)
-    nodes = ("imu_feature_node", "behavior_classifier_node", "robot_response_node", "monitor")
-    graph.start("child_behavior_bringup", "suite", {"monitor.page": False}, nodes=nodes)
+    graph.start("child_behavior_bringup", "suite", {"monitor.page": False})
+    driver = lsm9ds1.start_driver(graph)
+    statuses.wait_for("monitor", "behavior_classifier_node", "imu_driver")
+    wait_for(lambda: graph.node.count_subscribers(topics.FEATURES.name) == 1)  # the classifier
+
+    arrays = graph.listen(topic_of(MARKERS))
+    shown = arrays.wait_for(lambda array: "Class probabilities" in texts(array)).markers
+    assert {marker.ns for marker in shown} == set(DISPLAYS[MARKERS]["Namespaces"])
+    assert {marker.header.frame_id for marker in shown} == {VIEW["Global Options"]["Fixed Frame"]}
+    arrays.wait_for(lambda array: sum(m.type == Marker.LINE_STRIP for m in array.markers) == 2)
+    assert graph.node.count_subscribers(topics.FEATURES.name) == 2
+
+    driver.stop()
+    arrays.wait_for(lambda array: any("Nothing comes from" in text for text in texts(array)))
+
+
+def test_the_annotated_picture_comes_when_it_is_switched_on(graph):
+    need_face_models()
+    graph.start("engagement_node", parameters={"engagement.publish_annotated": True})
+    pictures = graph.listen(topic_of(PICTURE))
+    camera = graph.publisher(topics.IMAGE.for_driver())
+    message = image_message(as_raw(1, portrait_scene(Engagement.ENGAGED)), "camera")
+    graph.node.create_timer(0.1, lambda: camera.publish(message))
+    shown = pictures.wait_for()
+    assert (shown.encoding, shown.width, shown.height) == ("bgr8", 640, 480)
+    assert shown.data != message.data

@@ -6,12 +6,12 @@ import subprocess
 from contextlib import ExitStack
 
 import pytest
-from child_behavior.simulation.script import scripted_play
 
 from child_behavior.engagement.types import Engagement
 from child_behavior.motion.types import Handling
 from child_behavior.recordings import write_bag
 from child_behavior.simulation.portrait import portrait_scene
+from child_behavior.simulation.script import scripted_play
 from support.graph import wait_for
 from support.recordings import write_video
 

@@ -3,10 +3,9 @@
 import csv
 import sys
 
-from child_behavior.simulation.script import scripted_play
-
 from child_behavior.motion.types import Handling
 from child_behavior.recordings import write_bag
+from child_behavior.simulation.script import scripted_play
 
 ACTS = ((2.0, Handling.PICKUP), (6.0, Handling.HIT))
 SECONDS = 9.0

@@ -86,8 +86,6 @@ def command(
     """Score a staged assessment: one response for each prompt, and a vote on each stage."""
     if bool(recordings) == bool(manifest):
         raise typer.BadParameter("name either recordings or a --manifest.")
-    if not math.isfinite(examiner_offset):
-        raise typer.BadParameter("give a number of seconds.", param_hint="--examiner-offset")
     settings = EngagementSettings.from_file(params)
     if engagement_model:
         settings = settings.changed(model=str(engagement_model.absolute()))
@@ -131,6 +129,8 @@ def command(
 def _examiners(
     footage: Sequence[Footage], manifest: Path | None, source: str, offset: float
 ) -> dict[Footage, _Examiner]:
+    if not math.isfinite(offset):
+        raise typer.BadParameter("give a number of seconds.", param_hint="--examiner-offset")
     if source and len(footage) > 1:
         raise typer.BadParameter(
             "it is of one recording. For several, give the manifest a column 'examiner'.",

@@ -1,0 +1,85 @@
+"""CPU time for one frame: ours, our implementation of the paper's method, and FaceMesh."""
+
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import distribution
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from child_behavior.engagement.embedding import DLIB_WEIGHTS, PRESETS
+from child_behavior.engagement.estimator import EngagementEstimator
+from child_behavior.engagement.images import as_raw, decode
+from child_behavior.engagement.paper_reader import PaperReader
+from child_behavior.engagement.settings import EngagementSettings
+from child_behavior.engagement.types import Frame
+from child_behavior.motion.types import ImuBlock
+from child_behavior.recordings import open_recording
+
+_ROUNDS = 3
+Clips = Sequence[Sequence[Frame]]
+Finder = Callable[[Frame], bool]  # whether it finds a face
+
+
+@dataclass(frozen=True)
+class Speed:
+    cpu_ms: float
+    with_face: int
+    frames: int
+
+
+def measure(videos: Sequence[Path], scratch: Path, facemesh: Path | None) -> dict[str, Speed]:
+    """The median of a few rounds. Each clip starts afresh; decoding it is not counted."""
+    clips = [_frames(video) for video in videos]
+    contenders = {"ours": partial(_timed, _ours, clips), "paper": partial(_timed, _paper, clips)}
+    if facemesh:
+        contenders["facemesh"] = partial(_facemesh, facemesh, clips, scratch)
+    rounds = [{name: run() for name, run in contenders.items()} for _ in range(_ROUNDS)]
+    frames = sum(map(len, clips))
+    return {
+        name: Speed(1e3 * median(one[name][0] for one in rounds) / frames, with_face, frames)
+        for name, (_, with_face) in rounds[0].items()
+    }
+
+
+def dlib_weights() -> Path:
+    package = distribution("face_recognition_models")
+    return Path(str(package.locate_file(f"face_recognition_models/models/{DLIB_WEIGHTS}")))
+
+
+def _frames(video: Path) -> list[Frame]:
+    items = open_recording(video).stream(imu=False)
+    return [as_raw(item.stamp_ns, decode(item)) for item in items if not isinstance(item, ImuBlock)]
+
+
+def _ours() -> Finder:
+    estimator = EngagementEstimator(EngagementSettings())
+    return lambda frame: bool((state := estimator.process(frame)) and state.face)
+
+
+def _paper() -> Finder:
+    reader = PaperReader(EngagementSettings(embedding_file=str(dlib_weights())), PRESETS["dlib"])
+    return lambda frame: reader.read(decode(frame), frame.stamp_ns).face is not None
+
+
+def _timed(make: Callable[[], Finder], clips: Clips) -> tuple[float, int]:
+    cpu_s, with_face = 0.0, 0
+    for frames in clips:
+        finds = make()
+        started = time.process_time()
+        with_face += sum(map(finds, frames))
+        cpu_s += time.process_time() - started
+    return cpu_s, with_face
+
+
+def _facemesh(python: Path, clips: Clips, scratch: Path) -> tuple[float, int]:
+    paths = [scratch / f"clip{number}.npy" for number in range(len(clips))]
+    for path, frames in zip(paths, clips, strict=True):
+        np.save(path, [decode(frame) for frame in frames])
+    command = [python, "-I", Path(__file__).with_name("facemesh.py"), *paths]
+    cpu_s, with_face = subprocess.run(command, capture_output=True, check=True).stdout.split()
+    return float(cpu_s), int(with_face)

@@ -1,0 +1,62 @@
+"""Probabilities -> one event for each act."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from child_behavior.clock import to_ns
+from child_behavior.motion.events import ActTracker
+from child_behavior.motion.features import PAPER
+from child_behavior.motion.types import Handling, MotionFeatures
+
+CLASSES = [label.value for label in Handling]
+BY_LETTER = {".": "idle"} | {label[0]: label for label in CLASSES[1:]}
+
+
+def acts_of(rows):
+    tracker, values = ActTracker(CLASSES, PAPER, 0.7), np.zeros(2, np.float32)
+    return [
+        tracker.update(
+            MotionFeatures(to_ns(k / 10), 0, 0, 0, "", values, True, True, False, ""), row
+        )
+        for k, row in enumerate(rows)
+    ]
+
+
+def events_of(letters):
+    """A letter for each window, which shows that class for certain."""
+    acts = acts_of([[float(name == BY_LETTER[letter]) for name in CLASSES] for letter in letters])
+    return [act.label for act in dict.fromkeys(acts) if act]
+
+
+@pytest.mark.parametrize(
+    ("letters", "events"),
+    [
+        ("..hh..", ["hit"]),
+        ("..h...h..", ["hit", "hit"]),
+        ("..s...", []),
+        ("sssss...sssss", ["shake"]),
+        ("sssshssss", ["shake"]),
+        ("sss" + "." * 10 + "sss", ["shake", "shake"]),
+        ("dd..h..d..", ["drop"]),
+        ("sssstt", ["shake", "throw"]),
+        ("pppp" + "." * 10 + "pppp", ["pickup"]),
+    ],
+)
+def test_one_event_for_each_act(letters, events):
+    assert events_of(letters) == events
+
+
+ROWS = st.lists(st.floats(0.001, 1), min_size=len(CLASSES), max_size=len(CLASSES))
+
+
+@given(st.lists(ROWS, max_size=60))
+def test_any_probabilities_give_acts_that_are_never_revised(rows):
+    acts = acts_of([(np.array(row) ** 4 / sum(np.array(row) ** 4)).tolist() for row in rows])
+    for number, (before, act) in enumerate(pairwise([None, *acts])):
+        if act and act != before:
+            assert act.label != "idle"
+            assert act.start_ns <= act.detected_at_ns == to_ns(number / 10)

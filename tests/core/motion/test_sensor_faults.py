@@ -1,0 +1,141 @@
+"""What real IMUs and their drivers get wrong."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from child_behavior.clock import to_ns
+from child_behavior.health import Level
+from child_behavior.motion.types import GRAVITY, ImuBlock
+from child_behavior.recordings.source import take
+from support.handling import LABELS, Chain, play
+from support.recordings import resting
+
+
+def scaled(block, factor):
+    return replace(block, acceleration=block.acceleration * factor)
+
+
+def test_a_good_sensor_has_no_findings():
+    assert Chain(play()).findings == {}
+
+
+def test_acceleration_in_g_gives_no_event_and_names_the_setting():
+    chain = Chain(scaled(play(), 1 / GRAVITY))
+    assert chain.events == []
+    assert chain.findings["acceleration unit"].level == Level.ERROR
+    assert "motion.acceleration_unit" in chain.states[-1].fault
+
+
+def test_with_the_setting_acceleration_in_g_gives_the_si_events():
+    in_g = Chain(scaled(play(), 1 / GRAVITY), acceleration_unit="g").events
+    assert [(e.label, e.detected_at_ns) for e in in_g] == [
+        (e.label, e.detected_at_ns) for e in Chain(play()).events
+    ]
+
+
+def test_removed_gravity_is_a_fault_and_no_string_of_drops():
+    block = play()
+    kernel = np.ones(100) / 100
+    padded = np.pad(block.acceleration, ((50, 49), (0, 0)), "edge")
+    gravity = np.column_stack([np.convolve(axis, kernel, "valid") for axis in padded.T])
+    chain = Chain(replace(block, acceleration=block.acceleration - gravity))
+    assert chain.events == []
+    assert "imu/data_raw" in chain.states[-1].fault
+
+
+def test_degrees_a_second_give_a_warning_that_names_the_setting():
+    block = replace(play(), angular_velocity=np.degrees(play().angular_velocity))
+    chain = Chain(block)
+    assert "motion.angular_velocity_unit" in chain.findings["angular velocity unit"].message
+    assert chain.labels == LABELS
+    told = Chain(block, angular_velocity_unit="deg/s")
+    assert (told.labels, told.findings) == (LABELS, {})
+
+
+def test_no_accelerometer_is_an_error_and_the_heartbeat_goes_on():
+    chain = Chain(scaled(resting(3), np.nan))
+    assert chain.findings["no accelerometer"].level == Level.ERROR
+    assert len(chain.states) >= 10
+    assert all("no acceleration" in state.fault for state in chain.states)
+
+
+@pytest.mark.parametrize("rate_hz", [100, 119, 200, 400, 1000])
+def test_the_events_are_the_same_from_100_hz_up(rate_hz):
+    chain = Chain(play(rate_hz))
+    assert (chain.labels, chain.findings) == (LABELS, {})
+
+
+@pytest.mark.parametrize("rate_hz", [25, 30, 50])
+def test_a_slow_sensor_works_and_says_that_hits_may_be_missed(rate_hz):
+    chain = Chain(play(rate_hz))
+    assert [label for label in chain.labels if label != "hit"] == [
+        "pickup",
+        "shake",
+        "drop",
+        "throw",
+    ]
+    assert "hits may be missed" in chain.findings["low rate"].message
+
+
+@pytest.mark.parametrize("rate_hz", [0.5, 5, 20])
+def test_under_25_hz_is_refused_by_name(rate_hz):
+    chain = Chain(play(rate_hz))
+    assert chain.events == []
+    assert "below the least of 25 Hz" in chain.states[-1].fault
+
+
+def test_a_rate_past_the_limit_is_refused_by_name():
+    assert "limit of 5000 Hz" in Chain(resting(1, rate=10_000)).states[-1].fault
+
+
+CLOCKS = {
+    "jitter": lambda t: t + np.random.default_rng(0).integers(-to_ns(0.004), to_ns(0.004), len(t)),
+    "bursts": lambda t: t[np.minimum(np.arange(len(t)) | 3, len(t) - 1)] + np.arange(len(t)) % 4,
+    "repeated stamps": lambda t: t[np.arange(len(t)) & ~1],
+}
+
+
+@pytest.mark.parametrize("clock", CLOCKS)
+def test_an_uneven_clock_changes_no_event(clock):
+    assert Chain(replace(play(), stamps_ns=CLOCKS[clock](play().stamps_ns))).labels == LABELS
+
+
+@pytest.mark.parametrize("range_g", [2, 4])
+def test_a_sensor_that_clips_works_and_says_so(range_g):
+    limit = range_g * GRAVITY
+    chain = Chain(replace(play(), acceleration=play().acceleration.clip(-limit, limit)))
+    assert chain.labels == LABELS
+    assert f"clips at {range_g}.0 g" in chain.findings["clipping"].message
+
+
+@pytest.mark.parametrize("jump_s", [-3600, -3, 1.5, 86400 * 365 * 10])
+def test_no_event_comes_of_a_jump_though_the_toy_lies_otherwise_after_it(jump_s):
+    before = resting(3)
+    after = resting(3, start_ns=int(before.stamps_ns[-1]) + to_ns(jump_s))
+    chain = Chain(before, scaled(after, -1))
+    assert chain.events == []
+    assert sum(window.restarted for window in chain.windows) == 2
+    assert "time jump" in chain.findings
+
+
+def test_a_looping_recording_gives_its_events_each_time():
+    assert Chain(play(), play()).labels == LABELS * 2
+
+
+def test_an_act_just_after_a_gap_is_found_with_the_samples_there_are():
+    block = play()
+    seconds = (block.stamps_ns - block.stamps_ns[0]) / 1e9
+    assert Chain(take(block, (seconds < 5) | (seconds > 6.5))).labels == LABELS
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+def test_a_sample_that_is_no_number_is_dropped_and_counted(bad):
+    block = play()
+    acceleration = block.acceleration.copy()
+    acceleration[50::100, 1] = bad
+    chain = Chain(ImuBlock(block.stamps_ns, acceleration, block.angular_velocity))
+    assert chain.labels == LABELS
+    assert chain.extractor.figures()["dropped_samples"] == len(acceleration[50::100])
+    assert "dropped samples" in chain.findings

@@ -1,0 +1,89 @@
+"""What holds for any stream: the order of the data counts, and not how it is packed or turned."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.spatial.transform import Rotation
+
+from child_behavior.clock import to_ns, to_seconds
+from child_behavior.motion.types import ImuBlock
+from child_behavior.recordings.source import take
+from support.handling import ACTS, LABELS, SECONDS, Chain, pieces, play
+
+SAMPLES = 100 * SECONDS
+
+
+def test_each_act_is_one_event_that_starts_with_it():
+    events = Chain(play()).events
+    assert [event.label for event in events] == LABELS
+    starts = [to_seconds(event.start_ns - int(play().stamps_ns[0])) for event in events]
+    assert starts == pytest.approx([second for second, _ in ACTS], abs=0.5)
+
+
+@settings(max_examples=10)
+@given(st.lists(st.integers(0, SAMPLES), max_size=40))
+def test_any_blocks_give_the_same_features_and_events(cuts):
+    whole, cut = Chain(play()), Chain(*pieces(play(), cuts))
+    assert cut.events == whole.events
+    assert [w.values.tobytes() for w in cut.windows] == [w.values.tobytes() for w in whole.windows]
+
+
+def test_single_samples_give_the_same_events():
+    assert Chain(*pieces(play(), range(1, SAMPLES))).events == Chain(play()).events
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_turning_the_sensor_changes_no_event(seed):
+    turn, block = Rotation.from_quat(np.random.default_rng(seed).normal(size=4)), play()
+    turned = ImuBlock(
+        block.stamps_ns, turn.apply(block.acceleration), turn.apply(block.angular_velocity)
+    )
+    told = [
+        [(e.label, e.start_ns, e.detected_at_ns) for e in Chain(b).events] for b in (block, turned)
+    ]
+    assert told[0] == told[1]
+
+
+def test_a_recording_cut_at_detected_at_still_yields_the_event():
+    block = play()
+    for event in Chain(block).events:
+        assert Chain(take(block, block.stamps_ns <= event.detected_at_ns)).events[-1] == event
+
+
+def test_the_gyroscope_is_not_needed():
+    chain = Chain(replace(play(), angular_velocity=None))
+    assert chain.labels == LABELS
+    assert not any(window.has_gyroscope for window in chain.windows)
+
+
+def test_zeros_are_no_gyroscope():
+    zeros = replace(play(), angular_velocity=np.zeros((SAMPLES, 3)))
+    assert Chain(zeros).events == Chain(replace(play(), angular_velocity=None)).events
+
+
+def test_handled_tells_a_held_toy_from_one_at_rest():
+    states = Chain(play()).states
+    assert not any(state.handled for state in states[:25])
+    assert all(state.handled for state in states[45:140])
+
+
+STEPS_NS = st.sampled_from([0, 1, -1, to_ns(0.001), to_ns(0.01), to_ns(0.3), to_ns(-5), to_ns(1e6)])
+READINGS = st.one_of(st.floats(-200, 200), st.floats())
+
+
+@given(st.data(), st.integers(0, 120))
+def test_any_samples_give_finite_windows_and_probabilities(data, count):
+    steps = data.draw(arrays(np.int64, count, elements=STEPS_NS, fill=st.just(to_ns(0.02))))
+    readings = arrays(np.float64, (count, 3), elements=READINGS)
+    block = ImuBlock(
+        to_ns(1e7) + np.cumsum(steps), data.draw(readings), data.draw(st.none() | readings)
+    )
+    chain = Chain(block)
+    assert all(np.isfinite(window.values).all() for window in chain.windows)
+    assert all(state.probabilities.sum() == pytest.approx(1, abs=1e-4) for state in chain.states)
+    assert all(event.start_ns <= event.detected_at_ns for event in chain.events)
+    assert chain.extractor.figures()["samples"] == count

@@ -1,0 +1,98 @@
+import json
+
+import numpy as np
+import onnxruntime
+import pytest
+from sklearn.preprocessing import StandardScaler
+
+from child_behavior.recordings.source import take
+from child_behavior.simulation.script import scripted_play
+from child_behavior.training.motion_stack import BASE_LAYERS, Stack, fit_network, verdicts
+from support.handling import ACTS, LABELS, SECONDS, Chain, play
+from support.recordings import write_table
+from support.story import column
+
+QUICKLY = ("--simulate", 0, "--epochs", 2)
+LENGTHS_S = {"pickup": 1.4, "hit": 0.04, "shake": 2, "drop": 0.4, "throw": 0.9}
+
+
+@pytest.mark.parametrize("class_count", [2, 6])
+def test_onnx_equals_scikit_learn(class_count):
+    random = np.random.default_rng(0)
+    features = random.normal(3, 2, (300, 5)).astype(np.float32)
+    targets = features[:, 0].argsort().argsort() * class_count // len(features)
+    scaler = StandardScaler().fit(features)
+
+    def fitted(layers, inputs):
+        weights = np.ones(len(targets), np.float32)
+        return fit_network(
+            layers, inputs, targets, weights, class_count=class_count, epochs=1, seed=0
+        )
+
+    bases = [fitted(layers, scaler.transform(features)) for layers in BASE_LAYERS]
+    stack = Stack(scaler, bases, fitted((16,), verdicts(bases, scaler.transform(features))))
+    (exported,) = onnxruntime.InferenceSession(stack.to_onnx()).run(None, {"features": features})
+    assert exported == pytest.approx(stack.predict_proba(features), abs=1e-5)
+    assert (exported.argmax(1) == targets).mean() > 0.8
+
+
+def write_lab(folder, renamed=None):
+    lines = ["recording,start,end,label"]
+    for seed in range(3):
+        write_table(folder / f"child{seed}.csv", scripted_play(ACTS, SECONDS, seed=seed + 1))
+        for start, label in ACTS:
+            end = start + LENGTHS_S[label]
+            lines.append(f"child{seed},{start},{end},{(renamed or {}).get(label, label)}")
+    (folder / "labels.csv").write_text("\n".join(lines))
+    return folder
+
+
+def test_a_lab_trains_its_own_class_and_the_same_seed_gives_the_same_model(cli, tmp_path):
+    lab = write_lab(tmp_path / "lab", {"shake": "rattle"})
+    for name in ("first", "second"):
+        done = cli("train", "motion", lab, "--out", tmp_path / name, *QUICKLY)
+        assert done.status == 0, done.err
+    assert "rattle" in done.out
+    networks = [(tmp_path / name / "model.onnx").read_bytes() for name in ("first", "second")]
+    assert networks[0] == networks[1]
+    card = json.loads((tmp_path / "first" / "card.json").read_text())
+    assert card["scores"]["events_of_held_out_subjects"]["classes"]["rattle"]["found"] == 3
+    expected = [label.replace("shake", "rattle") for label in LABELS]
+    assert Chain(play(), model=str(tmp_path / "first")).labels == expected
+
+
+def test_instances_that_are_cut_in_advance_train_a_model(cli, tmp_path):
+    for seed in range(3):
+        block = scripted_play(ACTS, SECONDS, seed=seed + 1)
+        for label, start in (("idle", 0.5), ("idle", 8.5), ("hit", 6.6), ("shake", 10.2)):
+            first = round(100 * start)
+            path = tmp_path / "cut" / label / f"child{seed}" / f"{first}.csv"
+            write_table(path, take(block, slice(first, first + 120)))
+    done = cli(
+        "train", "motion", "--instances", tmp_path / "cut", "--out", tmp_path / "m", *QUICKLY
+    )
+    assert done.status == 0, done.err
+    chain = Chain(take(play(), slice(500, 1400)), model=str(tmp_path / "m"))
+    assert chain.states[0].classes == ("idle", "hit", "shake")
+    assert chain.labels == ["hit", "shake"]
+
+
+def test_labels_of_other_recordings_are_refused_before_training(cli, tmp_path):
+    lab = write_lab(tmp_path / "lab")
+    (lab / "labels.csv").write_text("recording,start,end,label\nstranger,1,2,hit\n")
+    refused = cli("train", "motion", lab, "--out", tmp_path / "model", *QUICKLY)
+    assert refused.status == 1
+    assert "stranger" in refused.err and "child0" in refused.err
+    assert not (tmp_path / "model").exists()
+
+
+def test_simulate_repeats_and_its_output_can_be_analysed_and_scored(cli, tmp_path):
+    for name in ("first", "second"):
+        assert cli("simulate", "--out", tmp_path / name, "--minutes", 3).status == 0
+    files = [sorted(p for p in (tmp_path / name).rglob("*.csv")) for name in ("first", "second")]
+    assert [p.read_bytes() for p in files[0]] == [p.read_bytes() for p in files[1]]
+    labels = tmp_path / "first" / "labels.csv"
+    assert set(column(labels, "label")) >= set(LABELS)
+    assert cli("analyze", tmp_path / "first", "--out", tmp_path / "out", "--jobs", 1).status == 0
+    scored = json.loads(cli("evaluate", tmp_path / "out", "--labels", labels, "--json").out)
+    assert scored["handling"]["by_event"]["macro_f1"]["value"] > 0.7
