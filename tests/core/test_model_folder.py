@@ -11,7 +11,7 @@ from child_behavior.motion.card import MotionCard
 
 @pytest.fixture
 def folder(tmp_path):
-    return shutil.copytree(SHIPPED / "motion", tmp_path / "model")
+    return shutil.copytree(SHIPPED / "motion" / "default", tmp_path / "model")
 
 
 def change_card(folder, **fields):
@@ -21,7 +21,7 @@ def change_card(folder, **fields):
 
 def test_a_copy_is_the_same_model(folder):
     assert (
-        load_model(folder, MotionCard).sha256 == load_model(SHIPPED / "motion", MotionCard).sha256
+        load_model(folder, MotionCard).sha256 == load_model(SHIPPED / "motion" / "default", MotionCard).sha256
     )
 
 

@@ -58,11 +58,11 @@ def test_each_fault_of_the_data_reaches_the_diagnostics_and_makes_no_event(graph
     node, statuses, states = start_chain(graph)
     imu, still = graph.publisher(topics.IMU.for_driver()), resting(5)
     spinning = np.tile([0, 0, 90.0], (len(still.stamps_ns), 1))
-    clipped = still.acceleration.copy()
-    clipped[::100, 2] = np.nan
+    holed = still.acceleration.copy()
+    holed[::100, 2] = np.nan
     faults = {
         "motion.acceleration_unit to g": replace(still, acceleration=still.acceleration / GRAVITY),
-        "not finite numbers": replace(still, acceleration=clipped, angular_velocity=None),
+        "not finite numbers": replace(still, acceleration=holed, angular_velocity=None),
         "Gravity seems to be removed": replace(
             still, acceleration=still.acceleration - [0, 0, GRAVITY]
         ),
@@ -73,7 +73,7 @@ def test_each_fault_of_the_data_reaches_the_diagnostics_and_makes_no_event(graph
         play_imu(imu, block, 4 * SPEED)
         says(statuses, text)
     says(statuses, "stamps jumped")
-    rough = [state for state in states if state.act not in ("", "idle") and not state.fault]
+    rough = [state for state in states if state.act.label]
     assert rough == []
     assert node.poll() is None
 

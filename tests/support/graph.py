@@ -143,7 +143,7 @@ class Graph(ExitStack):
 
     def _stop(self):
         self._stopping.set()
-        self._executor.wake()
+        self.node.create_guard_condition(lambda: None).trigger()  # ends spin_once
         self._thread.join()
         self._executor.shutdown()
         running = [process for process in self.processes if process.poll() is None]

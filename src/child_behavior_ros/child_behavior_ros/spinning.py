@@ -65,7 +65,8 @@ class _Spinner:
 
     def stop(self) -> None:
         self._stopping.set()
-        self._executor.wake()
+        # wake() would not do: spin_once returns only after a callback.
+        self._executor.get_nodes()[0].create_guard_condition(lambda: None).trigger()
         self._thread.join()
         self._executor.shutdown()
 

@@ -16,7 +16,7 @@ from child_behavior.errors import InputError
 
 WIDTH, HEIGHT = 16, 12
 ORANGE = np.full((HEIGHT, WIDTH, 3), (40, 120, 200), np.uint8)
-Y, U, V = 132, 81, 166  # of that orange, by BT.601
+Y, U, V = 132, 81, 169  # of that orange, by BT.601
 DEBIANS_PYTHON = ("/usr/bin/python3", "-I", "-c")
 CV_BRIDGE = """
 import pickle, sys

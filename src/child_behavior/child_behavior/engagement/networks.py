@@ -1,6 +1,9 @@
 """The four face networks: two detectors, the mesh and the iris."""
 
 import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -48,10 +51,24 @@ class Eye:
     opening: float
 
 
+@contextmanager
+def _stderr_muted() -> Iterator[None]:
+    """LiteRT announces its delegate from C++, and has no switch for that."""
+    kept = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
 class _Network:
     def __init__(self, folder: Path, name: str, black: float) -> None:
         self._run = Interpreter(model_content=faces.read_network(folder, name), num_threads=1)
-        self._run.allocate_tensors()
+        with _stderr_muted():
+            self._run.allocate_tensors()
         (details,) = self._run.get_input_details()
         self.size = int(details["shape"][1])
         self._input = details["index"]
