@@ -21,7 +21,8 @@ def change_card(folder, **fields):
 
 def test_a_copy_is_the_same_model(folder):
     assert (
-        load_model(folder, MotionCard).sha256 == load_model(SHIPPED / "motion" / "default", MotionCard).sha256
+        load_model(folder, MotionCard).sha256
+        == load_model(SHIPPED / "motion" / "default", MotionCard).sha256
     )
 
 

@@ -72,7 +72,7 @@ def test_each_fault_of_the_data_reaches_the_diagnostics_and_makes_no_event(graph
     for text, block in faults.items():  # each begins at the first one's time, as a looping bag does
         play_imu(imu, block, 4 * SPEED)
         says(statuses, text)
-    says(statuses, "stamps jumped")
+    assert "stamps jumped" in node.output
     rough = [state for state in states if state.act.label]
     assert rough == []
     assert node.poll() is None

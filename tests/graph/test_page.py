@@ -56,7 +56,7 @@ def test_a_caregiver_sees_an_event_holds_the_toy_and_outlasts_a_restart(
         awaited = ",".join([*CHAIN, "monitor"])
         playing = {"player.recording": tmp_path / "play", "player.wait_for": awaited}
         player = graph.start("child_behavior_drivers", "player", playing)
-        expect(page.locator("#acts")).to_contain_text("Picked up")
+        expect(page.locator("#acts")).to_contain_text("Picked the toy up")
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
         base.wait_until(FORWARD)

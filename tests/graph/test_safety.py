@@ -7,12 +7,13 @@ from functools import partial
 import numpy as np
 
 from child_behavior.clock import to_ns
-from child_behavior.motion.types import ImuBlock
 from child_behavior.recordings import open_recording
+from child_behavior.recordings.source import take
 from child_behavior_ros import topics
 from support import lsm9ds1
 from support.driving import FORWARD, Base
 from support.graph import wait_for
+from support.recordings import joined
 from support.sensors import Statuses, play_imu
 
 CHAIN = ("imu_feature_node", "behavior_classifier_node", "robot_response_node")
@@ -22,14 +23,9 @@ HIT_S = 25.61  # in playtime.labels.csv
 def excerpt(path, start_s, end_s):
     """The IMU samples between two times, and the recording's first stamp."""
     recording = open_recording(path)
-    blocks = [item for item in recording.stream() if isinstance(item, ImuBlock)]
-    columns = [
-        np.concatenate([getattr(block, name) for block in blocks])
-        for name in ("stamps_ns", "acceleration", "angular_velocity")
-    ]
+    block = joined(recording.stream(frames=False))
     edges_ns = [recording.origin_ns + to_ns(seconds) for seconds in (start_s, end_s)]
-    rows = slice(*np.searchsorted(columns[0], edges_ns))
-    return ImuBlock(*(column[rows] for column in columns)), recording.origin_ns
+    return take(block, slice(*np.searchsorted(block.stamps_ns, edges_ns))), recording.origin_ns
 
 
 def test_the_wheels_stop_within_half_a_second_of_a_real_hit(graph, shared_data):

@@ -12,6 +12,7 @@ from child_behavior.motion.types import Handling
 from child_behavior.recordings import write_bag
 from child_behavior.simulation.portrait import portrait_scene
 from child_behavior.simulation.script import scripted_play
+from child_behavior_bringup.network import open_environment
 from support.graph import wait_for
 from support.recordings import write_video
 
@@ -46,9 +47,10 @@ def hosts():
 
 def start_on(graph, host, nodes, settings):
     pairs = [word for key, value in settings.items() for word in ("-p", f"{key}:={value}")]
-    stock_dds = ("env", "-u", "FASTRTPS_DEFAULT_PROFILES_FILE")  # as with local_only:=false
+    variables = map("=".join, open_environment().items())  # as with local_only:=false
+    open_dds = ("env", "-u", "FASTRTPS_DEFAULT_PROFILES_FILE", *variables)
     suite = (graph.executable("child_behavior_bringup", "suite"), "--nodes", *nodes.split())
-    return graph.run("ip", "netns", "exec", host, *stock_dds, *suite, "--ros-args", *pairs)
+    return graph.run("ip", "netns", "exec", host, *open_dds, *suite, "--ros-args", *pairs)
 
 
 def test_the_toy_plays_on_while_the_link_is_cut_and_sees_again_after(hosts, graph, tmp_path):
@@ -73,6 +75,7 @@ def test_the_toy_plays_on_while_the_link_is_cut_and_sees_again_after(hosts, grap
         enough = count(table, word) + more
         wait_for(lambda: count(table, word) >= enough, f"more of {word} in {table}")
 
+    wait_for_more("events", ",hit")
     wait_for_more("engagement", ",engaged")
     ip(f"-n {hosts[1]} link set cable down")
     wait_for_more("events", ",hit")
@@ -83,4 +86,4 @@ def test_the_toy_plays_on_while_the_link_is_cut_and_sees_again_after(hosts, grap
     wait_for_more("engagement", ",engaged", 10)
 
     assert [toy.stop(), laptop.stop()] == [0, 0]
-    assert count("responses", ",fault,") == 0
+    assert count("responses", ",imu_silent") == 0

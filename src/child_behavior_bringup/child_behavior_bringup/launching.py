@@ -15,7 +15,12 @@ from launch_ros.actions import Node
 from child_behavior.errors import InputError
 from child_behavior_bringup import nodes
 from child_behavior_bringup.launch_arguments import Arguments
-from child_behavior_bringup.network import config_file, how_to_join, loopback_environment
+from child_behavior_bringup.network import (
+    config_file,
+    how_to_join,
+    loopback_environment,
+    open_environment,
+)
 
 RESPAWN_DELAY_S = 1.0
 UNUSABLE_INPUT = (1, 2)
@@ -36,7 +41,7 @@ class Suite:
 
     def actions(self) -> list[Action]:
         local_only = self.arguments.flag("local_only")
-        environment = loopback_environment() if local_only else {}
+        environment = loopback_environment() if local_only else open_environment()
         chosen = self._chosen_nodes()
         shared = {
             "namespace": self.namespace or None,
@@ -45,7 +50,7 @@ class Suite:
         }
         parameters = [*self._users_parameters(), self._override_file(chosen)]
         groups = [chosen] if self.arguments.flag("one_process") else [[node] for node in chosen]
-        actions = [LogInfo(msg=how_to_join(environment))]
+        actions = [LogInfo(msg=how_to_join(local_only=local_only))]
         actions += [self._process(group, parameters, shared) for group in groups if group]
         if self.arguments.flag("rviz"):
             view = ["-d", str(config_file("child_behavior.rviz"))]
@@ -67,6 +72,7 @@ class Suite:
             package=group[0].package if alone else "child_behavior_bringup",
             executable=group[0].executable if alone else "suite",
             arguments=[] if alone else ["--nodes", *(node.name for node in group)],
+            ros_arguments=nodes.replay_arguments(self.namespace) if self.ends_with else [],
             parameters=parameters,
             remappings=list(self.remappings),
             emulate_tty=True,

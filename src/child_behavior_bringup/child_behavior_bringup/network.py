@@ -3,7 +3,7 @@
 import os
 import shlex
 import socket
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
@@ -25,10 +25,19 @@ def loopback_environment() -> dict[str, str]:
     }
 
 
-def how_to_join(environment: Mapping[str, str]) -> str:
-    values = {"ROS_DOMAIN_ID": _domain(), **environment}
+def open_environment() -> dict[str, str]:
+    """Fast DDS waits in `publish` while a dead link fills its socket, which stalls the IMU chain.
+
+    The size makes room for raw frames. A user's own choice of transports is left alone.
+    """
+    name = "FASTDDS_BUILTIN_TRANSPORTS"
+    return {name: os.environ.get(name, "DEFAULT?non_blocking=true&sockets_size=8MB")}
+
+
+def how_to_join(*, local_only: bool) -> str:
+    values = {"ROS_DOMAIN_ID": _domain(), **(loopback_environment() if local_only else {})}
     exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in values.items())
-    reach = "kept on this machine" if environment else "open to the network, as your DDS is set up"
+    reach = "kept on this machine" if local_only else "open to the network, as your DDS is set up"
     return f"The topics are {reach}. To join from a second terminal: export {exports}"
 
 

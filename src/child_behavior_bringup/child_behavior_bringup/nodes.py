@@ -46,6 +46,12 @@ BY_NAME = {node.name: node for node in (*PIPELINE, PLAYER, RECORDER, IMU, CAMERA
 IMAGE_GROUPS = ("engagement", "camera", "player", "recorder")
 
 
+def replay_arguments(namespace: str) -> list[str]:
+    """The response node would log a recording's end as a dead sensor."""
+    logger = ".".join([*filter(None, namespace.split("/")), RESPONSE.name])
+    return ["--log-level", f"{logger}:=error"]
+
+
 def threads(nodes: Iterable[NodeEntry]) -> list[list[str]]:
     """The argument of `child_behavior_ros.main.run` that puts these nodes in one process."""
     grouped: dict[str, list[str]] = {}

@@ -80,6 +80,7 @@ def play(
     with TemporaryDirectory() as scratch:
         file = Path(scratch, "replay.yaml")
         file.write_text(as_parameter_file(*settings), encoding="utf-8")
-        namespace = f"__ns:=/{claim_replay_namespace()}"
-        arguments = ["--ros-args", "-r", namespace, "--params-file", str(file)]
+        namespace = claim_replay_namespace()
+        arguments = ["--ros-args", "-r", f"__ns:=/{namespace}", "--params-file", str(file)]
+        arguments += nodes.replay_arguments(namespace)
         run(*nodes.threads([nodes.PLAYER, *listeners]), arguments=arguments)

@@ -84,7 +84,7 @@ def test_the_sheets_show_pairs_and_all_candidates_with_users_text_as_text(assess
 def test_the_direction_of_attention_is_set_for_each_stage(assess, tmp_path):
     (tmp_path / "protocol.csv").write_text(
         "stage,stimulus,attention_yaw,attention_pitch\ngreeting,,,\n"
-        "ball,look at my ball,40,15\nball,ready set ...,,\n"
+        "ball,look at my ball,25,-35\nball,ready set ...,,\n"
     )
     (tmp_path / "params.yaml").write_text(
         f"/**: {{ros__parameters: {{engagement: {{protocol: {tmp_path / 'protocol.csv'}}}}}}}"

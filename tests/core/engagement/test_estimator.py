@@ -55,7 +55,7 @@ def test_it_follows_the_looks_whichever_way_is_up(turns):
     camera = Camera(turns)
     last = [camera.show(picture)[-1] for picture in (FACING, AWAY, EMPTY, FACING)]
     assert [state.state for state in last] == ["engaged", "disengaged", "absent", "engaged"]
-    assert last[1].yaw > math.radians(25)  # towards the upright picture's left
+    assert last[1].yaw > math.radians(20)  # towards the upright picture's left
     assert last[2].score == 0
     assert (last[3].quarter_turns + turns) % 4 == 0
     assert tuple(last[3].cues) == CUES

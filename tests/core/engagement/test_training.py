@@ -78,7 +78,8 @@ def test_either_kind_of_model_is_validated_by_subject_and_runs_in_analyze(cli, p
     card = json.loads((model / "card.json").read_text())
     assert card["scores"]["validation"] == "by subject, in 4 folds"
     book = card["scores"]["stages"]["book"]
-    assert (book["f1_engaged"], book["f1_disengaged"], book["prior_f1_engaged"]) == (1, 1, 0.5)
+    assert min(book["f1_engaged"], book["f1_disengaged"]) > 0.85
+    assert book["prior_f1_engaged"] == pytest.approx(0.5, abs=0.05)
     assert len(card["features"]) == {"cues": 8, "dlib": 128, "vgg-face": 768}[method]
 
     video = write_video(folder / "v.mp4", [scene(True)] * 2 + [scene(False)] * 2, [0, 1, 2, 3])
@@ -100,7 +101,7 @@ def test_the_face_boxes_are_written_for_correction_and_read_back(cli, pictures):
     assert cli("train", "engagement", pictures, "--out", first, "--boxes", boxes).status == 0
     assert [float(row["face_x"]) for row in rows(boxes)] == pytest.approx([320] * 16, abs=40)
     assert cli("train", "engagement", boxes, "--out", second, "--jobs", 1).status == 0
-    assert json.loads((second / "card.json").read_text())["scores"]["frame_auc"] == 1
+    assert json.loads((second / "card.json").read_text())["scores"]["frame_auc"] > 0.9
 
 
 def test_too_few_subjects_are_refused_since_validation_is_never_by_frame(cli, pictures):

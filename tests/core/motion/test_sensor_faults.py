@@ -120,6 +120,23 @@ def test_no_event_comes_of_a_jump_though_the_toy_lies_otherwise_after_it(jump_s)
     assert "time jump" in chain.findings
 
 
+@pytest.mark.parametrize("lost", [0, 10, 80])
+@pytest.mark.parametrize("at", [200, 550, 900])
+def test_no_event_comes_of_lost_samples_during_which_the_toy_was_turned(at, lost):
+    block = replace(play(), angular_velocity=None)
+    after = take(block, slice(at + lost, None))
+    turned = replace(after, acceleration=after.acceleration[:, [2, 0, 1]])
+    assert [
+        label for label in Chain(take(block, slice(at)), turned).labels if label != "pickup"
+    ] == LABELS[1:]
+
+
+def test_a_sensor_that_slows_down_is_refused_within_seconds():
+    fast = resting(10)
+    slow = resting(10, rate=10, start_ns=int(fast.stamps_ns[-1]) + to_ns(0.1))
+    assert "below the least of 25 Hz" in Chain(fast, slow).states[-1].fault
+
+
 def test_a_looping_recording_gives_its_events_each_time():
     assert Chain(play(), play()).labels == LABELS * 2
 

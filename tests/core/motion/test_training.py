@@ -64,10 +64,9 @@ def test_a_lab_trains_its_own_class_and_the_same_seed_gives_the_same_model(cli, 
 def test_instances_that_are_cut_in_advance_train_a_model(cli, tmp_path):
     for seed in range(3):
         block = scripted_play(ACTS, SECONDS, seed=seed + 1)
-        for label, start in (("idle", 0.5), ("idle", 8.5), ("hit", 6.6), ("shake", 10.2)):
-            first = round(100 * start)
+        for label, first in (("idle", 20), ("idle", 450), ("hit", 540), ("shake", 1000)):
             path = tmp_path / "cut" / label / f"child{seed}" / f"{first}.csv"
-            write_table(path, take(block, slice(first, first + 120)))
+            write_table(path, take(block, slice(first, first + 200)))
     done = cli(
         "train", "motion", "--instances", tmp_path / "cut", "--out", tmp_path / "m", *QUICKLY
     )

@@ -78,4 +78,6 @@ def score(
         factors |= eye_factors(sighting.cues)
     # A float32, so that it is the same after a trip through a message.
     product = float(np.prod(list(factors.values()), dtype=np.float32))
-    return product, "" if product >= THRESHOLD else min(factors, key=factors.__getitem__)
+    if factors[reason] >= THRESHOLD:
+        reason = min(factors, key=factors.__getitem__)
+    return product, "" if product >= THRESHOLD else reason

@@ -34,7 +34,9 @@ class CueReader:
         if marked and (chosen := self._tracker.face_at(picture, marked)) is not face:
             face, self._eyes = chosen, []
         count, turns = len(self._tracker.faces), self._tracker.quarter_turns
-        unusable = why_unusable(picture, face.patch if face else None)
+        unusable = why_unusable(picture, face.patch) if face else ""
+        if not (unusable or (face and face.certain)):  # the networks see faces in a blur
+            unusable = why_unusable(picture, None)
         if unusable or not face or not face.mesh:
             self._eyes = []
             patch = face.patch if face and not unusable else None

@@ -6,6 +6,7 @@ from child_behavior.engagement.images import Picture
 from child_behavior.engagement.networks import FaceNetworks, Mesh
 from child_behavior.engagement.patch import QUARTER_TURN, Patch, wrapped
 
+SURE_MESH = 10.0  # log-odds
 _SURE_MERIT = 1.05  # no face on its head came this high among the training pictures
 _MERIT_OF_NO_TURN = 0.08  # up stays up unless another way is clearly better
 _SETTLED = 0.1  # a mesh that moves less than this, in sides and radians, needs no second fit
@@ -15,6 +16,10 @@ _SETTLED = 0.1  # a mesh that moves less than this, in sides and radians, needs 
 class Face:
     patch: Patch
     mesh: Mesh | None  # None if the face is turned too far or partly hidden
+
+    @property
+    def certain(self) -> bool:
+        return self.mesh is not None and self.mesh.confidence > SURE_MESH
 
 
 @dataclass(frozen=True, slots=True)

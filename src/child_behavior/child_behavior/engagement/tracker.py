@@ -7,11 +7,10 @@ from child_behavior.engagement.networks import SAME_FACE, FaceNetworks
 from child_behavior.engagement.patch import Patch
 from child_behavior.engagement.people import People, Seen, colours_of
 from child_behavior.engagement.settings import EngagementSettings
-from child_behavior.engagement.survey import Face, follow, survey
+from child_behavior.engagement.survey import SURE_MESH, Face, follow, survey
 
 SURVEY_EVERY_NS = to_ns(0.48)  # a little short, so that rounded stamps do not miss the turn
 SEARCH_EVERY_NS = to_ns(0.28)  # while the child is not in view
-_SURE_MESH = 10.0  # a mesh this confident outlives a miss by the detectors
 
 
 class ChildTracker:
@@ -54,7 +53,7 @@ class ChildTracker:
         """Whether the mesh has lost its face, or may have slid on to an adult's."""
         if not last.mesh:
             return False
-        if not now.mesh or now.mesh.confidence < last.mesh.confidence - _SURE_MESH:
+        if not now.mesh or now.mesh.confidence < last.mesh.confidence - SURE_MESH:
             return True
         place = View(picture, self.quarter_turns).upright(now.patch)
         return self._people.near_an_adult(place, stamp_ns)
@@ -62,11 +61,10 @@ class ChildTracker:
     def _survey(self, picture: Picture, stamp_ns: int) -> Face | None:
         found = survey(self._networks, picture, self.quarter_turns)
         self.faces, self.quarter_turns = found.faces, found.quarter_turns
-        held = self._child
+        held = self._child  # which outlives a miss by the detectors, if it is certain
         if (
             held
-            and held.mesh
-            and held.mesh.confidence > _SURE_MESH
+            and held.certain
             and all(held.patch.distance(face.patch) > SAME_FACE for face in self.faces)
         ):
             self.faces.append(held)

@@ -16,7 +16,7 @@ MAX_GAP_NS = NS_PER_S
 MAX_DISORDER_NS = NS_PER_S // 10  # a smaller step back in time is jitter
 MAX_HELD_CELLS = 3  # the rest of a short gap is cut out, since a held reading looks like flight
 MAX_BURST = 512  # samples; bounds the memory when the stamps stand still
-_FORGETTING = 0.99
+_FORGETTING = 0.99  # for each cell
 
 Vector = list[float]
 
@@ -78,16 +78,17 @@ class Resampler:
     def _finish(self, spanned: int) -> list[Cell]:
         accelerations, rates, count = self.accelerations, self._rates, len(self.accelerations)
         self.accelerations, self._rates = [], []
-        self.samples = self.samples * _FORGETTING + count
-        self._spanned_cells = self._spanned_cells * _FORGETTING + spanned
+        kept = _FORGETTING**spanned
+        self.samples = self.samples * kept + count
+        self._spanned_cells = self._spanned_cells * kept + spanned
         cells_a_sample = self._spanned_cells / self.samples
         self._burst_step_ns = int(CELL_NS * cells_a_sample / 4)
         if spanned == 1:
-            self.cells = self.cells * _FORGETTING + 1
+            self.cells = self.cells * kept + 1
             return [self._summarise(accelerations, rates)]
         # A burst is spread over the time that it stands for, and a lone sample is held.
         filled = min(spanned, max(MAX_HELD_CELLS, ceil(count * cells_a_sample)))
-        self.cells = self.cells * _FORGETTING + filled
+        self.cells = self.cells * kept + filled
         starts = [k * count // filled for k in range(filled + 1)]
         parts = [slice(starts[k], max(starts[k + 1], starts[k] + 1)) for k in range(filled)]
         return [self._summarise(accelerations[part], rates[part]) for part in parts]

@@ -15,6 +15,7 @@ from child_behavior.motion.settings import MotionSettings
 from child_behavior.motion.types import GRAVITY, Handling, ImuBlock, MotionFeatures
 from child_behavior.simulation.imu import Imu
 from child_behavior.simulation.scenes import scenes
+from child_behavior.training.motion_breaks import interrupted
 from child_behavior.training.motion_targets import UNKNOWN, window_targets
 
 _QUIET_SHARE = 0.12  # of the idle windows in which little happens; they are most of any recording
@@ -46,9 +47,11 @@ class Examples:
 
 
 def simulated_takes(minutes: float, seed: int) -> Iterator[Take]:
+    random = np.random.default_rng(seed)
     for scene in scenes(minutes, seed):
         spans = [Span(scene.name, *label) for label in scene.labels]
-        yield Take(scene.name, scene.name, scene.samples, spans, simulated=True)
+        samples = interrupted(scene.samples, spans, random)
+        yield Take(scene.name, scene.name, samples, spans, simulated=True)
 
 
 def variants(take: Take, count: int, random: Generator) -> Iterator[Take]:
@@ -59,7 +62,8 @@ def variants(take: Take, count: int, random: Generator) -> Iterator[Take]:
         imu = replace(imu, noise_g=imu.noise_g / 2, gyroscope=number % 2 == 1)
         if number % 3 == 0:  # the paper's toys
             imu = replace(imu, rate_hz=30, smoothed=False, range_g=16)
-        yield replace(take, samples=imu.record(take.samples, random))
+        samples = interrupted(imu.record(take.samples, random), take.spans, random)
+        yield replace(take, samples=samples)
 
 
 def windows_of(
