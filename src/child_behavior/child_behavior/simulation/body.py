@@ -45,8 +45,8 @@ class Toy:
         return cls(
             contact_s,
             bounce=random.uniform(0, 0.55),
-            ring=random.uniform(0, 0.6) * min(1.0, 0.02 / contact_s),
-            ring_s=log_uniform(random, 0.01, 0.1),
+            ring=random.uniform(0.05, 0.6) * min(1.0, 0.03 / contact_s),
+            ring_s=log_uniform(random, 0.015, 0.13),
             sensor_at=direction(random) * log_uniform(random, 0.004, 0.08),
         )
 

@@ -71,6 +71,18 @@ def swing(random: Generator, toy: Toy, unrest: float) -> Move:
     return move
 
 
+def flail(random: Generator, toy: Toy, unrest: float) -> Move:
+    """Waved about and twisted, hard and unevenly, with moments that are nearly weightless."""
+    move = Move(random.uniform(3, 6), unrest + 0.04)
+    t, eased, hz = move.t, fade(move.t, 0.5), random.uniform(0.7, 1.8)
+    move.push += eased * wander(random, t, hz) * random.uniform(0.2, 0.8)
+    twist = eased * wander(random, t, hz) * random.uniform(1, 7)
+    move.turn += twist
+    pull = (twist**2).sum(axis=1, keepdims=True) * random.uniform(0, 0.2) / GRAVITY
+    move.felt += pull * direction(random)
+    return move
+
+
 def rock(random: Generator, toy: Toy, unrest: float) -> Move:
     """Rocked, waved or dangled: slower or softer than a shake."""
     move = Move(random.uniform(2, 5), unrest + 0.02)

@@ -17,6 +17,7 @@ _ON_THE_FLOOR = (harmless.pat, harmless.motors, harmless.push_along)
 _IN_HAND = (
     *(harmless.turn_over, harmless.walk, harmless.run, harmless.swing, harmless.pat) * 2,
     *(harmless.jump, harmless.rock, harmless.rock, harmless.whirl, harmless.hug, harmless.motors),
+    *(harmless.flail,) * 2,
 )
 
 
@@ -74,7 +75,8 @@ class _Play:
         if choice < 0.46:
             return [pause, _IN_HAND[random.integers(len(_IN_HAND))](random, toy, hand)]
         if choice < 0.61:
-            return [pause, Move(0.3, hand), acts.hit(random, toy, hand)]
+            moving = hand if random.random() < 0.7 else random.uniform(0.1, 0.35)
+            return [pause, Move(0.6, moving), acts.hit(random, toy, moving)]
         if choice < 0.69:
             hz = random.uniform(2.2, 8)
             size_g = log_uniform(random, 1.9 if hz < 3.6 else 1.1, 6)

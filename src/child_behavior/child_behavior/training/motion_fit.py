@@ -35,8 +35,8 @@ Progress = Callable[[str, float], None]  # a stage, and the share of it that was
 @dataclass(frozen=True)
 class Recipe:
     feature_set: FeatureSet = PHYSICS
-    simulated_minutes: float = 360.0
-    variants: int = 5  # of each real take, as other sensors would have recorded it
+    simulated_minutes: float = 720.0
+    variants: int = 10  # of each real take, as other sensors would have recorded it
     epochs: int = 20
     seed: int = 0
     settings: MotionSettings = field(default_factory=MotionSettings)

@@ -1,0 +1,1 @@
+"""The motion paper's comparison of classifiers, on continuous recordings."""
