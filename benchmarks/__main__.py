@@ -38,7 +38,7 @@ def bench(
     """Measure speed, memory and endurance. Keep the machine otherwise idle."""
     console = Console()
     table = Table("Work", "Ours", "Baseline", "Ratio", "Target", "Met", show_lines=True)
-    for name in names or [name for name in MEASURES if name != "soak"]:
+    for name in names or [name for name in Name if name != "soak"]:
         console.print(f"Measuring: {name}")
         with TemporaryDirectory() as folder:
             scratch = Path(folder)

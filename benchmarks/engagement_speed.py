@@ -80,6 +80,6 @@ def _facemesh(python: Path, clips: Clips, scratch: Path) -> tuple[float, int]:
     paths = [scratch / f"clip{number}.npy" for number in range(len(clips))]
     for path, frames in zip(paths, clips, strict=True):
         np.save(path, [decode(frame) for frame in frames])
-    command = [python, "-I", Path(__file__).with_name("facemesh.py"), *paths]
+    command: list[str | Path] = [python, "-I", Path(__file__).with_name("facemesh.py"), *paths]
     cpu_s, with_face = subprocess.run(command, capture_output=True, check=True).stdout.split()
     return float(cpu_s), int(with_face)

@@ -59,8 +59,8 @@ def frame(inputs: Inputs) -> Iterator[Row]:
     ours = speeds["ours"]
     if mesh := speeds.get("facemesh"):
         yield _faster("One frame, against FaceMesh", ours.cpu_ms, mesh.cpu_ms, "ms", 1)
-        found = (f"{speed.with_face} of {speed.frames}" for speed in (ours, mesh))
-        yield Row("Frames with a face", *found, "", "no fewer", ours.with_face >= mesh.with_face)
+        own, theirs = (f"{speed.with_face} of {speed.frames}" for speed in (ours, mesh))
+        yield Row("Frames with a face", own, theirs, "", "more", ours.with_face > mesh.with_face)
     else:
         yield Row("One frame, against FaceMesh", "", "cannot be installed", "", "", False)
     yield _faster("One frame, against the paper", ours.cpu_ms, speeds["paper"].cpu_ms, "ms", 10)

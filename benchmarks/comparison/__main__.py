@@ -17,7 +17,7 @@ from child_behavior.motion.classifier import BehaviorClassifier
 from child_behavior.motion.features import PAPER, PHYSICS, FeatureSet
 from child_behavior.training.motion_examples import Examples, Take, windows_of
 
-Fit = Callable[[Sequence[Examples]], Fitted]
+Fit = Callable[[Sequence[Examples], FeatureSet], Fitted]
 TABULAR: dict[str, Fit] = {
     "Stacked DNN": contenders.stacked,
     "Single DNN": contenders.single,
@@ -56,7 +56,7 @@ def compare(train: Path, test: Path) -> None:
         takes = unseen if gyroscope else data.without_gyroscope(unseen)
         for name, fit in fits.items():
             started = time.process_time()
-            model = fit(examples)
+            model = fit(examples, features)
             seconds = time.process_time() - started
             _report(name, given, model, seconds, takes, features)
             if (name, given) == ("Stacked DNN", "ours"):

@@ -16,9 +16,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.comparison.data import CLASSES, Predict
+from child_behavior.motion.features import FeatureSet
 from child_behavior.training.motion_examples import Examples
-from child_behavior.training.motion_fit import FOLDS, Recipe, fit_stack
-from child_behavior.training.motion_stack import BASE_LAYERS, Classes, Floats, fit_network
+from child_behavior.training.motion_fit import FOLDS, Recipe, as_arrays, fit_stack
+from child_behavior.training.motion_stack import BASE_LAYERS, Floats, fit_network
 
 
 @dataclass(frozen=True)
@@ -28,16 +29,8 @@ class Fitted:
     network: bytes = b""  # if it runs as ONNX
 
 
-def as_arrays(examples: Sequence[Examples]) -> tuple[Floats, Classes, Floats]:
-    return (
-        np.concatenate([own.features for own in examples]),
-        np.array([CLASSES.index(target) for own in examples for target in own.targets]),
-        np.concatenate([own.weights for own in examples]),
-    )
-
-
-def single(examples: Sequence[Examples]) -> Fitted:
-    features, targets, weights = as_arrays(examples)
+def single(examples: Sequence[Examples], given: FeatureSet) -> Fitted:
+    features, targets, weights = as_arrays(examples, CLASSES, given)
     scaler = StandardScaler().fit(features)
     scaled, count = scaler.transform(features), len(CLASSES)
     network = fit_network(
@@ -47,10 +40,12 @@ def single(examples: Sequence[Examples]) -> Fitted:
     return _as_onnx(exported.SerializeToString())
 
 
-def stacked(examples: Sequence[Examples]) -> Fitted:
+def stacked(examples: Sequence[Examples], given: FeatureSet) -> Fitted:
     subjects = dict.fromkeys(own.subject for own in examples)
     folds = {subject: place % FOLDS for place, subject in enumerate(subjects)}
-    return _as_onnx(fit_stack(examples, CLASSES, folds, Recipe(), lambda *_: None)[0].to_onnx())
+    return _as_onnx(
+        fit_stack(examples, CLASSES, folds, Recipe(given), lambda *_: None)[0].to_onnx()
+    )
 
 
 def quantised(model: Fitted) -> Fitted:
@@ -60,9 +55,9 @@ def quantised(model: Fitted) -> Fitted:
         return _as_onnx(path.read_bytes())
 
 
-def boosting(examples: Sequence[Examples]) -> Fitted:
+def boosting(examples: Sequence[Examples], given: FeatureSet) -> Fitted:
     trees = HistGradientBoostingClassifier(max_iter=200, l2_regularization=5, random_state=0)
-    trees.fit(*as_arrays(examples))
+    trees.fit(*as_arrays(examples, CLASSES, given))
     return Fitted(trees.predict_proba, len(pickle.dumps(trees)))
 
 

@@ -28,7 +28,7 @@ def _usual_onset_s(label: str, _: object) -> float:
 
 def _cells(windows: Array, statistics: Array, memory: Array) -> Array:
     steps = windows[:, RESULTANT : SPIN + 1].transpose(0, 2, 1)
-    return np.log1p(steps / _CELL_FLOORS).reshape(len(windows), -1)
+    return np.asarray(np.log1p(steps / _CELL_FLOORS)).reshape(len(windows), -1)
 
 
 def _thresholds(windows: Array, statistics: Array, memory: Array) -> Array:
@@ -46,7 +46,7 @@ def _thresholds(windows: Array, statistics: Array, memory: Array) -> Array:
         Handling.PICKUP: (of["rest_s"] > 1) & (of["moving_s"] < 1.5) & lifted,
     }
     verdicts = np.select(list(rules.values()), [list(Handling).index(act) for act in rules])
-    return np.eye(len(Handling))[verdicts]
+    return np.eye(len(Handling)).take(verdicts, axis=0)
 
 
 CELLS = FeatureSet("cells", CELL_CHANNELS * CONTEXT, _cells, _usual_onset_s)

@@ -6,9 +6,11 @@ from typing import Any
 import torch
 from torch import nn
 
-from benchmarks.comparison.contenders import Fitted, as_arrays
+from benchmarks.comparison.contenders import Fitted
 from benchmarks.comparison.data import CLASSES
+from child_behavior.motion.features import FeatureSet
 from child_behavior.training.motion_examples import Examples
+from child_behavior.training.motion_fit import as_arrays
 from child_behavior.training.motion_stack import Floats
 
 _WIDTH, _EPOCHS, _BATCH = 48, 8, 256
@@ -43,10 +45,10 @@ def cnn(steps: int, channels: int) -> tuple[Any, Callable[[Any], Any]]:
     return layers, lambda batch: layers(batch.transpose(1, 2))
 
 
-def fit(design: Design, channels: int, examples: Sequence[Examples]) -> Fitted:
+def fit(design: Design, channels: int, examples: Sequence[Examples], given: FeatureSet) -> Fitted:
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    features, targets, weights = map(torch.from_numpy, as_arrays(examples))
+    features, targets, weights = map(torch.from_numpy, as_arrays(examples, CLASSES, given))
     mean, spread = features.mean(0), features.std(0)
     body, encode = design(features.shape[1] // channels, channels)
     head = nn.Linear(_WIDTH, len(CLASSES))

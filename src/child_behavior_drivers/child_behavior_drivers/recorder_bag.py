@@ -3,6 +3,7 @@
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from ament_index_python import get_package_share_directory
 from rosbags.interfaces import (
@@ -53,7 +54,7 @@ class NewBag:
     def _learn_types_of(self, package: str) -> None:
         if any(name.startswith(f"{package}/") for name in self._types.fielddefs):
             return
-        definitions = {}
+        definitions: dict[str, Any] = {}
         for path in Path(get_package_share_directory(package), "msg").glob("*.msg"):
             text = path.read_text(encoding="utf-8")
             definitions |= get_types_from_msg(text, f"{package}/msg/{path.stem}")

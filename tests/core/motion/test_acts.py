@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from child_behavior.clock import to_ns
 from child_behavior.motion.events import ActTracker
-from child_behavior.motion.features import PAPER
+from child_behavior.motion.features import PAPER, PHYSICS
 from child_behavior.motion.types import Handling, MotionFeatures
+from support.handling import Chain, play
 
 CLASSES = [label.value for label in Handling]
 BY_LETTER = {".": "idle"} | {label[0]: label for label in CLASSES[1:]}
@@ -48,6 +49,15 @@ def events_of(letters):
 )
 def test_one_event_for_each_act(letters, events):
     assert events_of(letters) == events
+
+
+@pytest.mark.parametrize("label", ["hit", "drop", "throw"])
+def test_a_sure_network_reports_no_blow_or_flight_that_left_no_trace(label):
+    sure, windows = [float(name == label) for name in CLASSES], Chain(play()).windows
+    tracker = ActTracker(CLASSES, PHYSICS, 0.7)
+    acts = [tracker.update(window, sure) for window in windows]
+    assert not any(acts[:68])  # at rest, picked up and held
+    assert any(acts)
 
 
 ROWS = st.lists(st.floats(0.001, 1), min_size=len(CLASSES), max_size=len(CLASSES))

@@ -50,7 +50,7 @@ class Patch:
 
     def to_picture(self, points: Floats) -> Floats:
         """Points given as shares of the patch from its top left corner, in the picture's pixels."""
-        return (points - 0.5) @ self._axes().T + np.array((self.x, self.y))
+        return np.asarray((points - 0.5) @ self._axes().T + np.array((self.x, self.y)))
 
     def _axes(self) -> Floats:
         return self.side * rotation(self.angle)

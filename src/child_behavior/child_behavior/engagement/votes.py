@@ -52,6 +52,8 @@ class Tally:
 class LiveStages:
     """No prompts are known live, so every frame of a stage votes."""
 
+    _start_ns: int
+
     def __init__(self, target: Target) -> None:
         self._target = target
         self._begin("")

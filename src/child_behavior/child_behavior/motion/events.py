@@ -7,7 +7,7 @@ from child_behavior.motion.features import FeatureSet
 from child_behavior.motion.types import ROUGH, BehaviorEvent, Handling, MotionFeatures
 
 FLIGHTS = frozenset({Handling.DROP, Handling.THROW})
-_SUDDEN = FLIGHTS | {Handling.HIT}  # shown by one or two windows; other acts must last for two
+_SUDDEN = FLIGHTS | {Handling.HIT, Handling.PICKUP}  # other acts must last for two windows
 _STILL_SHOWING = 0.3  # the probability down to which an act goes on
 # How long an act outlasts the last window that showed it: bounces, or a breath in a shake.
 _LINGER_NS: dict[str, int] = {
@@ -47,8 +47,7 @@ class ActTracker:
         self._in_hand = self._in_hand and window.handled
         self._follow_act(window.stamp_ns, probabilities)
         label = ""
-        if 1 - probabilities[self._idle] >= self._threshold:
-            best = max(self._acts, key=probabilities.__getitem__)
+        if (best := self._likeliest_act(window, probabilities)) is not None:
             label = self.classes[best]
             if self._begins(label):
                 start_ns = window.stamp_ns - to_ns(self._feature_set.onset_s(label, window.values))
@@ -57,6 +56,15 @@ class ActTracker:
                 self._in_hand = self._in_hand or label in (Handling.PICKUP, Handling.SHAKE)
         self._previous = label
         return self._act
+
+    def _likeliest_act(self, window: MotionFeatures, probabilities: list[float]) -> int | None:
+        """None unless the acts that the features allow are together probable enough."""
+        if 1 - probabilities[self._idle] < self._threshold:
+            return None
+        acts = [k for k in self._acts if self._feature_set.allows(self.classes[k], window.values)]
+        if sum(probabilities[k] for k in acts) < self._threshold:
+            return None
+        return max(acts, key=probabilities.__getitem__)
 
     def _follow_act(self, stamp_ns: int, probabilities: list[float]) -> None:
         if self._act is None:

@@ -4,13 +4,14 @@ The sums are in float64 and the result is rounded to float32, which hides the la
 differences between NumPy's code for one window and for many.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from child_behavior.motion import flight, rest
+from child_behavior.motion import evidence, flight, rest
 from child_behavior.motion.cells import RATE_HZ, Cell
 
 Array = NDArray[np.float64]
@@ -20,9 +21,8 @@ CONTEXT = 48  # cells that the other features look back on
 HOP = 3
 RESULTANT, PEAK, JUMP, SPIN, AXIS_SPIN = range(3, len(Cell._fields))
 
-_STARTS = np.array(
-    [0, 18, 30, 36, 39, 42, 45]
-)  # of the parts of the context: recent ones are short
+# Of the parts of the context: recent ones are short.
+_STARTS = np.array([0, 18, 30, 36, 39, 42, 45])
 _WIDTHS = np.diff(_STARTS, append=CONTEXT)
 _JOLT_AGES = range(3, 9)  # a jolt is judged once a little of what follows it is known
 _AROUND_JOLT = np.arange(-14, 4)
@@ -139,29 +139,18 @@ _FLOORS = {
 }
 _FLOOR_VALUES = np.array(list(_FLOORS.values()))
 _INDEX = {name: index for index, name in enumerate(_FLOORS)}
-_ONSETS = {
-    "hit": ("jolt_age_s",),
-    "drop": ("flight_age_s", "flight_s"),
-    "throw": ("flight_age_s", "flight_s"),
-    "pickup": ("moving_s",),
-}
-_USUAL_ONSET_S = 0.5
 
 
 def _physics(windows: Array, statistics: Array, memory: Array) -> Array:
     """Each feature is log(1 + value / floor), since what matters spans 0.01 g to 20 g."""
     shape = statistics[:, [0, 2, 3]]
     columns = [shape, *_course(windows), *_jolt(windows), *_rhythm(windows), memory]
-    return np.log1p(np.concatenate(columns, axis=1) / _FLOOR_VALUES)
+    values: Array = np.log1p(np.concatenate(columns, axis=1) / _FLOOR_VALUES)
+    return values
 
 
-def _physics_onset_s(label: str, values: NDArray[np.float32]) -> float:
-    def read(name: str) -> float:
-        return round(float(np.expm1(values[_INDEX[name]])) * _FLOORS[name], 3)
-
-    if label not in _ONSETS or (label == "pickup" and not read("rest_s")):
-        return min(_USUAL_ONSET_S, read("history_s"))
-    return sum(map(read, _ONSETS[label]))
+def _reader(values: NDArray[np.float32]) -> evidence.Read:
+    return lambda name: round(math.expm1(values[_INDEX[name]]) * _FLOORS[name], 3)
 
 
 @dataclass(frozen=True)
@@ -172,9 +161,16 @@ class FeatureSet:
     features: tuple[str, ...]
     compute: Callable[[Array, Array, Array], Array]  # of windows, statistics and trackers' memory
     onset_s: Callable[[str, NDArray[np.float32]], float]  # how long ago such an act began
+    allows: Callable[[str, NDArray[np.float32]], bool] = lambda label, values: True
 
 
-PHYSICS = FeatureSet("physics-1", tuple(_FLOORS), _physics, _physics_onset_s)
+PHYSICS = FeatureSet(
+    "physics-1",
+    tuple(_FLOORS),
+    compute=_physics,
+    onset_s=lambda label, values: evidence.onset_s(label, _reader(values)),
+    allows=lambda label, values: evidence.allows(label, _reader(values)),
+)
 PAPER = FeatureSet(
     "paper-1",
     ("kurtosis", "sma"),

@@ -30,6 +30,10 @@ _NO_REST = (MEMORY_CELLS / RATE_HZ,) + (0.0,) * (len(FEATURES) - 1)
 
 
 class RestTracker:
+    _speed: float
+    _top_speed: float
+    _least_speed: float
+
     def __init__(self, first: Cell, tolerance_g: float) -> None:
         self._tolerance_g = tolerance_g
         self._quick = self._slow = self._lying = (first.x, first.y, first.z)

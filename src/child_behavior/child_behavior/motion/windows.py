@@ -30,6 +30,10 @@ class _Mark:
 class SlidingWindows:
     """Windows are marked as the cells come, and their features are computed together."""
 
+    _since_spin: int
+    _flight: FlightTracker
+    _rest: RestTracker
+
     def __init__(self, feature_set: FeatureSet, rest_tolerance_g: float) -> None:
         self._feature_set = feature_set
         self._rest_tolerance_g = rest_tolerance_g

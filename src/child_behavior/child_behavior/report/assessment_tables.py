@@ -22,7 +22,9 @@ def write_index(path: Path, assessments: Sequence[Assessment]) -> None:
         (
             one.footage.participant,
             *_cells(response),
-            *box_cells(response.prompt.face or (response.pick and response.pick.sighting.face)),
+            *box_cells(
+                response.prompt.face or (response.pick.sighting.face if response.pick else None)
+            ),
             os.path.relpath(one.footage.path.resolve(), path.parent.resolve()),
         )
         for one in assessments

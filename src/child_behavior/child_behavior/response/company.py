@@ -16,6 +16,9 @@ STAYED_NS = to_ns(5.0)
 
 
 class Company:
+    mode: Mode
+    rule: Rule
+
     def __init__(
         self, settings: ResponseSettings, table: PolicyTable, preferences: Preferences, cues: Cues
     ) -> None:

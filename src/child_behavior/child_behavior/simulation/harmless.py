@@ -115,7 +115,7 @@ def hug(random: Generator, toy: Toy, unrest: float) -> Move:
 
 
 def pat(random: Generator, toy: Toy, unrest: float) -> Move:
-    return blow(random, toy, unrest, log_uniform(random, 0.1, 1.0), random.uniform(0.5, 1.5))
+    return blow(random, toy, unrest, log_uniform(random, 0.15, 1.4), random.uniform(0.5, 1.5))
 
 
 def motors(random: Generator, toy: Toy, unrest: float) -> Move:

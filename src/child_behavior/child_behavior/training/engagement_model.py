@@ -59,7 +59,7 @@ def train(
     """The model is fitted on everyone, with the cost that most folds chose."""
     measured = [one for one in examples if one.sighting.measured]
     splits = list(make_splits([one.moment for one in examples], [one.moment for one in measured]))
-    names = ("yaw", "pitch") if target == "head pose" else CUES
+    names: tuple[str, ...] = ("yaw", "pitch") if target == "head pose" else CUES
     # Labels from head pose already count from the camera.
     sightings = [
         one.sighting.relative_to(protocol.attention(one.moment.stage))
@@ -113,7 +113,7 @@ def _judge(
         if one.votes:
             unit = 0 if target == "ease scores" else number
             tallies[one.moment.subject, one.moment.stage, one.moment.engaged, unit].add(score)
-    priors = {}
+    priors: dict[tuple[str, str], float] = {}
     for split in splits:
         for stage in {stage for _, stage, _, _ in tallies}:
             labels = [key[2] for key in tallies if key[0] in split.train and key[1] == stage]

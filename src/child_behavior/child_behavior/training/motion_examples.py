@@ -77,6 +77,9 @@ def examples_of(
 ) -> Examples:
     times = np.array([window.stamp_ns for window in windows]) / NS_PER_S
     targets = window_targets(times, take.spans, take.samples, feature_set)
+    for row in np.flatnonzero(targets != Handling.IDLE).tolist():
+        if not feature_set.allows(targets[row], windows[row].values):
+            targets[row] = UNKNOWN  # or the network would learn to report acts that left no trace
     handled = np.array([window.handled for window in windows], bool)
     lively = np.array([window.peak_acceleration for window in windows]) > _LIVELY_G * GRAVITY
     idle = targets == Handling.IDLE
@@ -90,7 +93,7 @@ def examples_of(
     targets, vigorous = targets[rows], targets[rows] == VIGOROUS
     targets[vigorous] = str(Handling.IDLE)
     weights = np.select([vigorous, quiet[rows]], [_VIGOROUS_WEIGHT, 2.0], 1.0)
-    features = np.array([windows[row].values for row in rows], np.float32)
+    features = np.array([windows[row].values for row in rows.tolist()], np.float32)
     features = features.reshape(len(rows), len(feature_set.features))
     return Examples(take.subject, rows, features, targets, weights.astype(np.float32))
 

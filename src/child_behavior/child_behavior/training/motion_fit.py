@@ -12,7 +12,7 @@ from child_behavior.errors import InputError
 from child_behavior.evaluation.events import Pair
 from child_behavior.motion.card import MotionCard
 from child_behavior.motion.events import ActTracker
-from child_behavior.motion.features import PHYSICS, FeatureSet
+from child_behavior.motion.features import PAPER, PHYSICS, FeatureSet
 from child_behavior.motion.settings import MotionSettings
 from child_behavior.motion.types import Handling, MotionFeatures
 from child_behavior.simulation.scenes import scene_count
@@ -22,6 +22,8 @@ from child_behavior.training.motion_scores import event_scores, matched_events, 
 from child_behavior.training.motion_stack import (
     BASE_LAYERS,
     META_LAYERS,
+    Classes,
+    Floats,
     Stack,
     fit_network,
     verdicts,
@@ -113,6 +115,21 @@ def classes_of(examples: Sequence[Examples]) -> tuple[str, ...]:
     return (*ours, *sorted(present.difference(ours)))
 
 
+def as_arrays(
+    examples: Sequence[Examples], classes: Sequence[str], feature_set: FeatureSet
+) -> tuple[Floats, Classes, Floats]:
+    """Features, targets and weights."""
+    features = np.concatenate([own.features for own in examples])
+    targets = np.array([classes.index(target) for own in examples for target in own.targets])
+    weights = np.concatenate([own.weights for own in examples])
+    if feature_set is PAPER:
+        # Its two features are never sure of a rare act. As in its own data, acts are made common.
+        shares = np.where(np.array(classes) == Handling.IDLE, len(classes) - 1, 1)
+        weights *= (shares / np.bincount(targets, weights).clip(min=1))[targets]
+        weights /= weights.mean()
+    return features, targets, weights
+
+
 def fit_stack(
     examples: Sequence[Examples],
     classes: Sequence[str],
@@ -124,9 +141,7 @@ def fit_stack(
 
     The meta-learner is fitted on their verdicts, so that it learns how the bases err on strangers.
     """
-    features = np.concatenate([own.features for own in examples])
-    targets = np.array([classes.index(target) for own in examples for target in own.targets])
-    weights = np.concatenate([own.weights for own in examples])
+    features, targets, weights = as_arrays(examples, classes, recipe.feature_set)
     fold_of = np.concatenate([np.full(len(own.rows), folds[own.subject]) for own in examples])
     scaler = StandardScaler().fit(features)
     scaled = scaler.transform(features)

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,7 +88,7 @@ class _Graph:
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
 
-    def add(self, operator: str, *inputs: str | NDArray[np.floating], **attributes: int) -> str:
+    def add(self, operator: str, *inputs: str | NDArray[np.floating], **attributes: Any) -> str:
         names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
         output = f"{operator.lower()}_{len(self._nodes)}"
         self._nodes.append(helper.make_node(operator, names, [output], **attributes))

@@ -64,7 +64,7 @@ def _phases(span: Span, samples: ImuBlock, feature_set: FeatureSet) -> tuple[flo
         landing = _landing(span, samples)
         return landing + 0.03, landing + 0.1, landing + 0.4 + extra_s, landing + 1.0
     if span.label == Handling.PICKUP:
-        return start + 0.2, max(start + 0.5, end - 0.8), max(start + 1, end + 0.2), end + 1.5
+        return start + 0.2, max(start + 0.4, end - 0.85), max(start + 1, end + 0.2), end + 1.5
     return start + 0.3, start + 0.6, max(start + 0.7, end + 0.1), max(start + 1, end + 0.6)
 
 
