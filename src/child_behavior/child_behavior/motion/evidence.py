@@ -16,7 +16,7 @@ _USUAL_ONSET_S = 0.5
 _LEAST_JOLT_G = 1.0
 _LEAST_BLOW_G = 1.9  # of the resultant: 3 g against gravity, or all that a 2 g sensor shows
 _SEES_EVERY_BLOW = 2.4  # samples a cell
-_LEAST_FLIGHT_S, _LEAST_LANDING_G = 0.13, 1.5
+_LEAST_FLIGHT_S, _LEAST_LANDING_G, _FREE_FALL_G = 0.13, 1.5, 0.2
 _LAUNCH_G, _CRASH_G = 2.0, 3.0
 
 
@@ -28,7 +28,7 @@ def onset_s(label: str, read: Read) -> float:
 
 
 def allows(label: str, read: Read) -> bool:
-    """No hit without a blow, and no drop or throw without a flight and a landing.
+    """No hit without a blow, and no drop or throw without a flight.
 
     A network can be sure of either on movement that is unlike all it has learnt from.
     """
@@ -40,7 +40,9 @@ def allows(label: str, read: Read) -> bool:
         strong = peak(9, 6) >= _LEAST_BLOW_G or read("samples_a_cell") < _SEES_EVERY_BLOW
         return strong and read("jolt_jump_0") >= _LEAST_JOLT_G
     if label in (Handling.DROP, Handling.THROW):
-        flew = read("flight_s") >= _LEAST_FLIGHT_S and read("landing_peak") >= _LEAST_LANDING_G
+        # A slow sensor can miss the landing, but no hand makes a toy this weightless.
+        ended = read("landing_peak") >= _LEAST_LANDING_G or read("flight_level") < _FREE_FALL_G
+        flew = ended and read("flight_s") >= _LEAST_FLIGHT_S
         # A tumble can hide the flight, but not the launch before it and the crash after it.
         return flew or (peak(48, 30, 18) >= _LAUNCH_G and read("jolt_jump_0") >= _CRASH_G)
     return True
