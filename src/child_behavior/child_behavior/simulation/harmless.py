@@ -71,6 +71,21 @@ def swing(random: Generator, toy: Toy, unrest: float) -> Move:
     return move
 
 
+def heave(random: Generator, toy: Toy, unrest: float) -> Move:
+    """Swung up and over, almost in free fall. The hand keeps hold, and stops it smoothly."""
+    push_s, light_s, stop_s = random.uniform((0.2, 0.2, 0.15), (0.45, 0.65, 0.5))
+    move = Move(push_s + light_s + stop_s + 0.6, unrest + random.uniform(0.03, 0.15))
+    t, ease_s = move.t, random.uniform(0.08, 0.2)
+    light = ramp(t, push_s - ease_s / 2, ease_s) * (1 - ramp(t, push_s + light_s, ease_s))
+    move.push -= light * UP * random.uniform(0.7, 1.15)
+    move.felt += light * wander(random, t, random.uniform(2, 6)) * random.uniform(0.03, 0.2)
+    for start, seconds in ((0, push_s), (push_s + light_s, stop_s)):
+        effort = bump(t, start, seconds) ** random.uniform(1, 2) * random.uniform(0.3, 4)
+        move.push += effort * direction(random, random.uniform(0, 1.57))
+        move.turn += effort * direction(random) * random.uniform(0, 3)
+    return move
+
+
 def flail(random: Generator, toy: Toy, unrest: float) -> Move:
     """Waved about and twisted, hard and unevenly, with moments that are nearly weightless."""
     move = Move(random.uniform(3, 6), unrest + 0.04)

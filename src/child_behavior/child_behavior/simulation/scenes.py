@@ -17,7 +17,7 @@ _ON_THE_FLOOR = (harmless.pat, harmless.motors, harmless.push_along)
 _IN_HAND = (
     *(harmless.turn_over, harmless.walk, harmless.run, harmless.swing, harmless.pat) * 2,
     *(harmless.jump, harmless.rock, harmless.rock, harmless.whirl, harmless.hug, harmless.motors),
-    *(harmless.flail,) * 2,
+    *(harmless.flail, harmless.heave) * 2,
 )
 
 

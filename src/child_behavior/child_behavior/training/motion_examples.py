@@ -16,6 +16,7 @@ from child_behavior.motion.types import GRAVITY, Handling, ImuBlock, MotionFeatu
 from child_behavior.simulation.imu import Imu
 from child_behavior.simulation.scenes import scenes
 from child_behavior.training.motion_breaks import interrupted
+from child_behavior.training.motion_styles import restyled
 from child_behavior.training.motion_targets import UNKNOWN, window_targets
 
 _QUIET_SHARE = 0.12  # of the idle windows in which little happens; they are most of any recording
@@ -55,15 +56,18 @@ def simulated_takes(minutes: float, seed: int) -> Iterator[Take]:
 
 
 def variants(take: Take, count: int, random: Generator) -> Iterator[Take]:
-    """The take, and then as other sensors would have recorded it: first without a gyroscope."""
+    """The take, and then with other sensors, the first without a gyroscope, and other people."""
     yield take
     for number in range(count):
         imu = Imu.any(random)
         imu = replace(imu, noise_g=imu.noise_g / 2, gyroscope=number % 2 == 1)
         if number % 3 == 0:  # the paper's toys
             imu = replace(imu, rate_hz=30, smoothed=False, range_g=16)
-        samples = interrupted(imu.record(take.samples, random), take.spans, random)
-        yield replace(take, samples=samples)
+        samples, spans = take.samples, take.spans
+        if number > 1:
+            samples, spans = restyled(samples, spans, random)
+        samples = interrupted(imu.record(samples, random), spans, random)
+        yield replace(take, samples=samples, spans=spans)
 
 
 def windows_of(

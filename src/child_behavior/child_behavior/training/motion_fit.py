@@ -38,7 +38,7 @@ Progress = Callable[[str, float], None]  # a stage, and the share of it that was
 class Recipe:
     feature_set: FeatureSet = PHYSICS
     simulated_minutes: float = 720.0
-    variants: int = 10  # of each real take, as other sensors would have recorded it
+    variants: int = 10  # of each real take, with other sensors and in other styles
     epochs: int = 20
     seed: int = 0
     settings: MotionSettings = field(default_factory=MotionSettings)
