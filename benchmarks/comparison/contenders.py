@@ -1,5 +1,6 @@
 """The classifiers that need only scikit-learn and onnxruntime."""
 
+import logging
 import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -51,6 +52,7 @@ def stacked(examples: Sequence[Examples], given: FeatureSet) -> Fitted:
 def quantised(model: Fitted) -> Fitted:
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "int8.onnx")
+        logging.disable(logging.WARNING)  # its advice on pre-processing is for large networks
         quantize_dynamic(onnx.load_from_string(model.network), path)
         return _as_onnx(path.read_bytes())
 

@@ -16,8 +16,10 @@ _USUAL_ONSET_S = 0.5
 _LEAST_JOLT_G = 1.0
 _LEAST_BLOW_G = 1.9  # of the resultant: 3 g against gravity, or all that a 2 g sensor shows
 _SEES_EVERY_BLOW = 2.4  # samples a cell
-_LEAST_FLIGHT_S, _LEAST_LANDING_G, _FREE_FALL_G = 0.13, 1.5, 0.2
-_LAUNCH_G, _CRASH_G = 2.0, 3.0
+_STANDS_OUT = 5  # times the unrest before it
+_FREE_FALL_G = 0.2
+_LEAST_FALL_S, _LEAST_FLIGHT_S = 0.13, 0.19
+_SMOOTH_G = 0.12
 
 
 def onset_s(label: str, read: Read) -> float:
@@ -32,17 +34,23 @@ def allows(label: str, read: Read) -> bool:
 
     A network can be sure of either on movement that is unlike all it has learnt from.
     """
-
-    def peak(*cells_ago: int) -> float:
-        return max(read(f"peak_{cells}_cells_ago") for cells in cells_ago)
-
     if label == Handling.HIT:
-        strong = peak(9, 6) >= _LEAST_BLOW_G or read("samples_a_cell") < _SEES_EVERY_BLOW
-        return strong and read("jolt_jump_0") >= _LEAST_JOLT_G
-    if label in (Handling.DROP, Handling.THROW):
-        # A slow sensor can miss the landing, but no hand makes a toy this weightless.
-        ended = read("landing_peak") >= _LEAST_LANDING_G or read("flight_level") < _FREE_FALL_G
-        flew = ended and read("flight_s") >= _LEAST_FLIGHT_S
-        # A tumble can hide the flight, but not the launch before it and the crash after it.
-        return flew or (peak(48, 30, 18) >= _LAUNCH_G and read("jolt_jump_0") >= _CRASH_G)
-    return True
+        return _shows_blow(read)
+    return label not in (Handling.DROP, Handling.THROW) or _shows_flight(read)
+
+
+def _shows_blow(read: Read) -> bool:
+    peak = max(read("peak_9_cells_ago"), read("peak_6_cells_ago"))
+    strong = peak >= _LEAST_BLOW_G or read("samples_a_cell") < _SEES_EVERY_BLOW
+    least_jolt = max(_LEAST_JOLT_G, _STANDS_OUT * read("unrest_before_jolt"))
+    return strong and read("jolt_jump_0") >= least_jolt
+
+
+def _shows_flight(read: Read) -> bool:
+    """No hand is as smooth as a flight, though a spinning toy wobbles more."""
+    level = read("flight_level")
+    if read("flight_roughness") >= _SMOOTH_G * (1 + level / 3):
+        return False
+    if level < _FREE_FALL_G:  # enough by itself, since a slow sensor can miss the landing
+        return read("flight_s") >= _LEAST_FALL_S
+    return read("flight_s") >= _LEAST_FLIGHT_S and read("landing_jump") >= _LEAST_JOLT_G
