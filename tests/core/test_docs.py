@@ -1,0 +1,42 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUNNERS = {"sh": ("bash", "-euc"), "python": (sys.executable, "-c")}
+
+
+def test_the_tutorial_runs_as_it_is_written(tmp_path):
+    text = (ROOT / "docs" / "tutorial.md").read_text()
+    for language, code in re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL):
+        step = subprocess.run(
+            [*RUNNERS[language], code], cwd=tmp_path, capture_output=True, text=True, check=False
+        )
+        assert step.returncode == 0, code + step.stderr
+
+    assert "robot on" in step.stdout
+    assert len(list(tmp_path.glob("results/*/report.html"))) == 12
+    assert len(pd.read_csv(tmp_path / "by_condition" / "study.csv")) == 4
+    for path in ("results/evaluation", "results/coders", "new_results/evaluation"):
+        scores = json.loads((tmp_path / f"{path}.json").read_text())
+        assert scores["handling"]["by_event"]["macro_f1"]["value"] > 0.5, path
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for link in re.findall(r"\]\(([^)]+)\)", page.read_text()):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
