@@ -93,6 +93,6 @@ class Roughness:
         self._recent.append(now)
         if len(self._recent) == self._recent.maxlen and now - self._recent[0] <= self._memory_ns:
             times = "once" if len(self._recent) == 1 else f"{len(self._recent)} times"
-            text = f"The toy was handled roughly {times} in {self._settings.rough_memory_s:g} s."
+            text = f"There was rough handling {times} in {self._settings.rough_memory_s:g} s."
             self.alerts.append((AlertKind.REPEATED_ROUGH, text))
             self._recent.clear()

@@ -52,7 +52,7 @@ function show(view) {
   const { participant, condition, began } = view.child;
   const who = [participant ? `Child ${participant}` : "No child code", condition, duration(began)];
   setText($("#who"), who.filter(Boolean).join(" · "));
-  showLink(view.replay ? "Recording" : "Live", view.replay ? "calm" : "good");
+  showLink(view.replay ? "Replay" : "Live", view.replay ? "calm" : "good");
   showNow(view.now);
   showAlerts(view.alerts);
   showTroubles(view.troubles);
