@@ -14,6 +14,7 @@ from child_behavior.files import replacing
 DELIMITERS = ",;\t|"
 MAX_LINE_CHARACTERS = 65_536
 MAX_LINES_ABOVE_HEADER = 200
+UNWRITTEN = ("\0", "\N{REPLACEMENT CHARACTER}")  # how a disk's or a flash card's blank space reads
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
@@ -59,10 +60,15 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().lower())
 
 
-def read_lines(path: Path) -> Iterator[str]:
+def read_lines(path: Path, *, from_a_logger: bool = False) -> Iterator[str]:
+    """A logger's garbled byte spoils only its line, and its lines end where the power did."""
+    errors = "replace" if from_a_logger else "strict"
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
+        with path.open(encoding="utf-8-sig", errors=errors, newline="") as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), 1):
+                if from_a_logger and line.endswith(UNWRITTEN):
+                    yield line
+                    return
                 if len(line) == MAX_LINE_CHARACTERS:
                     raise InputError(
                         f"{path}, line {number}: longer than the limit of "
@@ -94,6 +100,12 @@ def read_table(path: Path, columns: Sequence[str]) -> list[Row]:
         line = above + 1 + reader.line_num
         raise InputError(f"{path}, line {line}: {error}. Check the quotation marks.") from None
     return rows
+
+
+def opening_words(path: Path) -> set[str]:
+    """The cells among which the header must be, which tell one layout from another."""
+    opening = "".join(islice(read_lines(path), MAX_LINES_ABOVE_HEADER))
+    return set(map(column_key, re.split(f'[{DELIMITERS}"\r\n]', opening)))
 
 
 def _find_header(path: Path, columns: Sequence[str]) -> tuple[int, str, list[str]]:

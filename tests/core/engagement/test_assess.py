@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from child_behavior.engagement.protocol import name_key
 from child_behavior.evaluation.responses import DELAYS_S
 from support.recordings import portraits, write_video
 from support.story import column, rows
@@ -142,3 +143,28 @@ def test_a_model_of_ease_scores_is_judged_on_the_votes_of_held_out_children(cli,
     assert "trained on P0, P1, P2, P3" in done.err
     overall = rows(out / "f1.csv")[-1]
     assert (overall["engaged"], overall["disengaged"]) == ("1", "1")
+
+
+def test_an_index_names_the_child_and_a_score_for_no_stage_is_named(assess, tmp_path):
+    assess()
+    index = tmp_path / "out" / "index.csv"
+    index.write_text(index.read_text().replace("\nmia,", "\nP01,"))
+    (tmp_path / "scores.csv").write_text("participant,stage,ease\nP01,ball,1\nP01,boook,0\n")
+    done = assess("--scores", tmp_path / "scores.csv", prompts=index)
+    ball = rows(tmp_path / "out" / "verdicts.csv")[1]
+    assert (ball["participant"], ball["ease"]) == ("P01", "1")
+    assert "'boook' of P01" in done.err
+
+
+def test_one_stage_of_a_child_in_two_conditions_is_refused(cli, video, tmp_path):
+    manifest, prompts = tmp_path / "manifest.csv", tmp_path / "prompts.csv"
+    manifest.write_text(
+        f"recording,participant,condition,start,end\n{video},P1,before,0,4\n{video},P1,after,4,8\n"
+    )
+    prompts.write_text(PROMPTS)
+    done = cli("assess", "--manifest", manifest, "--prompts", prompts, "--out", tmp_path / "out")
+    assert (done.status, "'ball' both in 'before' and in 'after'" in done.err) == (1, True)
+
+
+def test_a_stage_is_the_same_however_its_accents_are_encoded():
+    assert name_key("bébé") == name_key("be\u0301be\u0301") != name_key("bebe")

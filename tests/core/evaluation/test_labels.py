@@ -200,3 +200,25 @@ def test_an_elan_file_past_the_limit_is_refused(eaf, monkeypatch):
     monkeypatch.setattr(label_elan, "MAX_EAF_BYTES", 100)
     with pytest.raises(InputError, match="larger than the limit"):
         read(eaf)
+
+
+def test_an_act_in_two_files_of_a_folder_is_refused(tmp_path):
+    (tmp_path / "mia.csv").write_text("start,end,label\n1,2,hit\n")
+    (tmp_path / "mia.labels.csv").write_text("start,end,label\n0,9,engaged\n3,4,hit\n")
+    assert len(read_labels(tmp_path)) == 3
+    (tmp_path / "mia.tsv").write_text("start\tend\tlabel\n1.1\t2\tHit\n")
+    with pytest.raises(InputError, match=r"mia\.tsv both label 'Hit'"):
+        read_labels(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("file,start,end,label\nmia,1,2,hit\nleo,1,2,hit\n", "call it 'recording'"),
+        ("start,end,label\n0,,coded\n", "Give it an end"),
+    ],
+)
+def test_labels_that_would_count_for_the_wrong_time_are_refused(tmp_path, text, cause):
+    (tmp_path / "mia.csv").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_labels(tmp_path / "mia.csv")

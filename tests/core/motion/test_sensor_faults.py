@@ -156,3 +156,16 @@ def test_a_sample_that_is_no_number_is_dropped_and_counted(bad):
     assert chain.labels == LABELS
     assert chain.extractor.figures()["dropped_samples"] == len(acceleration[50::100])
     assert "dropped samples" in chain.findings
+
+
+@pytest.mark.parametrize("factor", [0.7, 2])
+def test_a_wrong_scale_is_named(factor):
+    finding = Chain(scaled(resting(5), factor)).findings["acceleration scale"]
+    assert f"{factor:.1f} g" in finding.message
+
+
+def test_readings_that_stand_still_for_a_minute_are_named():
+    block = resting(62)
+    assert Chain(block).findings == {}
+    block.acceleration[:] = block.acceleration[0]
+    assert Chain(block).findings["frozen"].level == Level.WARN

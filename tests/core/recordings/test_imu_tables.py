@@ -224,3 +224,45 @@ def test_any_numbers_are_read_exactly(tmp_path_factory, rows, style):
     path = tmp_path_factory.getbasetemp() / "exact.csv"
     path.write_text("\n".join(lines).replace(".", style[1]).replace(" ", style[0]))
     assert joined(open_recording(path).stream()).acceleration.tolist() == list(map(list, rows))
+
+
+def with_clock(written, rows=100):
+    return "t,ax,ay,az\n" + "".join(f"{written(row / 100)},0,0,9.8\n" for row in range(rows))
+
+
+@pytest.mark.parametrize("written", [lambda t: f"05:{t:04.1f}", int])
+def test_a_shortened_or_coarse_clock_needs_the_sample_rate(read, written):
+    with pytest.raises(InputError, match="--sample-rate"):
+        read(with_clock(written, 500))
+    _, block = read(with_clock(written, 500), sample_rate=100)
+    assert set(np.diff(block.stamps_ns)) == {10**7}
+
+
+def test_an_hour_may_have_one_digit(read):
+    _, block = read(with_clock(lambda t: f"9:00:{t:06.3f}"))
+    assert set(np.diff(block.stamps_ns)) == {10**7}
+
+
+def test_a_sample_rate_beside_a_good_clock_is_said_to_be_unused(read):
+    recording, block = read(CLEAN, sample_rate=50)
+    assert set(np.diff(block.stamps_ns)) == {10**7}
+    assert "--sample-rate is not used" in recording.findings[0].message
+
+
+@pytest.mark.parametrize("tail", [b"\0" * 100_000, b"9.9,0\0\0", b"\xff" * 512])
+def test_the_blank_space_after_a_power_loss_ends_a_table(tmp_path, tail):
+    path = write_table(tmp_path / "imu.csv", resting(20))
+    path.write_bytes(path.read_bytes() + tail)
+    recording = open_recording(path)
+    assert len(joined(recording.stream()).stamps_ns) == 2000
+    assert recording.partial
+
+
+def test_a_garbled_byte_costs_only_its_row(tmp_path):
+    path = write_table(tmp_path / "imu.csv", resting(20))
+    lines = path.read_bytes().splitlines(keepends=True)
+    lines[1500] = lines[1500].replace(b",", b",\xfe", 1)
+    path.write_bytes(b"".join(lines))
+    recording = open_recording(path)
+    assert len(joined(recording.stream()).stamps_ns) == 1999
+    assert "line 1501" in recording.findings[0].message

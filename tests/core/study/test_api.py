@@ -42,3 +42,13 @@ def test_a_failed_recording_warns_unless_all_fail(lab):
         api.analyze("absent.csv")
     with pytest.raises(api.InputError, match="analyze` makes it"):
         api.load("recordings")
+
+
+def test_a_file_for_out_and_a_table_saved_otherwise_are_input_errors(lab):
+    with pytest.raises(api.InputError, match=r"calm\.csv"):
+        api.analyze("recordings/rough.csv", out="recordings/calm.csv")
+    api.analyze("recordings/rough.csv", out="results", time_column=1)
+    table = Path("results/recordings.csv")
+    table.write_text(table.read_text().replace(",", ";"))
+    with pytest.raises(api.InputError, match="not as it was written"):
+        api.load("results")

@@ -117,3 +117,20 @@ def test_results_do_not_go_into_the_recordings_own_folder(analyze, lab):
     before = contents(bag)
     assert "its own folder" in analyze("bags", "--out", "bags", status=1).err
     assert contents(bag) == before
+
+
+@pytest.mark.parametrize("more", [(), ("--force",)])
+def test_a_labs_own_folder_with_the_recordings_name_is_not_written_over(analyze, more):
+    (RESULTS / "rough" / "faces").mkdir(parents=True)
+    for name in ("events.csv", "summary.json", "faces/mia.jpg"):
+        (RESULTS / "rough" / name).write_text("ours")
+    before = contents(RESULTS / "rough")
+    assert "would be replaced" in analyze("recordings/rough.csv", *more, status=1).err
+    assert contents(RESULTS / "rough") == before
+
+
+def test_a_labs_own_summary_does_not_hide_its_folder(analyze, lab):
+    write_table(lab / "recordings" / "mia" / "imu.csv", resting(2))
+    (lab / "recordings" / "mia" / "summary.json").write_text('{"age": 4}')
+    analyze("recordings")
+    assert "imu" in column(RESULTS / "recordings.csv", "name")

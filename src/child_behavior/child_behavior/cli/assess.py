@@ -33,13 +33,14 @@ from child_behavior.engagement.votes import Tally
 from child_behavior.errors import InputError
 from child_behavior.evaluation.assessment import Assessment, cast_votes, count_votes, judge
 from child_behavior.evaluation.ease import EaseScores, f1_by_stage
-from child_behavior.evaluation.prompts import Prompt, read_prompts
+from child_behavior.evaluation.prompts import Prompt, Script, read_prompts, with_participants
 from child_behavior.evaluation.responses import find_responses
 from child_behavior.evaluation.sightings import Footage, path_in
 from child_behavior.recordings import ReadOptions
 from child_behavior.report import assessment_tables as tables
 from child_behavior.report.assessment_sheets import Sheets
 from child_behavior.study.discovery import find_entries
+from child_behavior.study.manifest import Entry
 from child_behavior.tables import read_table
 
 
@@ -92,9 +93,10 @@ def command(
     model, protocol = load_engagement_model(settings), read_protocol(settings)
     ease = EaseScores(scores) if scores else None
     entries = find_entries(recordings or (), manifest, reading, out)
-    footage = footage_of_entries(entries)
+    footage = with_participants(footage_of_entries(entries), prompts)
     options = coding.label_options(label_map, label_offset, tiers=tiers)
     script = read_prompts(prompts, footage, protocol, coding.with_manifest(options, entries))
+    _refuse_mixed_conditions(entries, footage, script)
     examiners = _examiners(footage, manifest, examiner, examiner_offset)
     index = out / "index.csv"
     reads_own_index = index.exists() and index.samefile(prompts)
@@ -124,6 +126,21 @@ def command(
         _conclude(out, count_votes(votes), model.card, ease)
     if failures := [str(outcome) for outcome in outcomes if isinstance(outcome, InputError)]:
         raise InputError("\nerror: ".join(failures))
+
+
+def _refuse_mixed_conditions(
+    entries: Sequence[Entry], footage: Sequence[Footage], script: Script
+) -> None:
+    conditions: dict[tuple[str, str], str] = {}
+    for entry, one in zip(entries, footage, strict=True):
+        for prompt in script.prompts.get(one, ()):
+            first = conditions.setdefault((one.participant, prompt.stage), entry.condition)
+            if first != entry.condition:
+                raise InputError(
+                    f"{one.participant} has the stage '{prompt.stage}' both in '{first}' and in "
+                    f"'{entry.condition}', and one verdict would mix them. "
+                    "Assess each condition with a manifest of its own."
+                )
 
 
 def _examiners(
@@ -193,6 +210,8 @@ def _conclude(
         print("This model knows no ease scores, so it tells facing, not ease of engagement.")
     if seen := sorted({child for child, _ in tallies if card.trained_on(child)}):
         warn(f"the model was trained on {', '.join(seen)}, whose verdicts are no test of it.")
+    if ease and (strays := ease.unmatched(tallies)):
+        warn(f"{ease.path} scores stages that have no prompt: {', '.join(strays)}.")
     (out / "f1.csv").unlink(missing_ok=True)
     if ease and (judgements := judge(tallies, ease, card)):
         stages = f1_by_stage(judgements)

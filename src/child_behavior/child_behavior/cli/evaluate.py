@@ -39,6 +39,7 @@ from child_behavior.report.evaluation_figure import write_figure
 from child_behavior.report.evaluation_text import evaluation_text
 from child_behavior.report.recording_page import write_recording_page
 from child_behavior.study.manifest import read_manifest
+from child_behavior.study.standing import objections
 
 _COUNTING, _CODERS, _OUTPUT = "What counts", "Two coders", "Output"
 _WIDTH_IN_A_FILE = 120
@@ -115,7 +116,7 @@ def command(
     options = label_options(label_map, label_offset, coded_span, tiers, recording)
     entries = read_manifest(manifest) if manifest else []
     listed = {entry.name: entry.participant for entry in entries}
-    folders = _keep(result_folders(results), listed) if results else {}
+    folders = _scorable(results, listed) if results else {}
     accounts = {name: account_of_results(folder) for name, folder in folders.items()}
     options = replace(options, placements={name: a.placement for name, a in accounts.items()})
     options = with_manifest(options, entries)
@@ -141,6 +142,13 @@ def _rules(tolerance: float, window: float) -> Rules:
     if not 0.01 <= window < math.inf:
         raise typer.BadParameter("give 0.01 seconds or more.", param_hint="--window")
     return Rules(tolerance, window)
+
+
+def _scorable(results: Path, listed: Collection[str]) -> dict[str, Path]:
+    folders = _keep(result_folders(results), listed)
+    for name, reason in objections(results, folders).items():
+        typer.echo(f"warning: {folders.pop(name)} is left out: {reason}.", err=True)
+    return folders
 
 
 def _keep(by_name: Mapping[str, T], listed: Collection[str]) -> dict[str, T]:

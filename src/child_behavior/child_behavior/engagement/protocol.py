@@ -1,5 +1,6 @@
 """An assessment's stages, the prompts in each, and where the child should be looking."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +35,7 @@ class Protocol:
 
 def name_key(name: str) -> str:
     """A stage or stimulus without its letter case, spacing and punctuation."""
-    return "".join(filter(str.isalnum, name.casefold()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
 
 
 def read_protocol(settings: EngagementSettings) -> Protocol:

@@ -53,7 +53,7 @@ class Evaluation(BaseModel):
     not_coded: list[str]
     length_unknown: list[str]  # taken to end with their last label or event
     labels_left_out: int  # outside the part that the other side covers
-    not_compared: list[str]  # coded, but missing from the other side
+    not_compared: list[str]  # coded, but the other side has nothing for that time
     unused_words: dict[str, int]
     handling: HandlingScores | None
     engagement: EngagementScores | None
@@ -93,7 +93,7 @@ def compare(
         not_coded=sorted(accounts.keys() - labels.keys()),
         length_unknown=[tally.recording for tally in acts if _end(shared[tally.recording]) is None],
         labels_left_out=sum(_count(labels[name]) - _count(shared[name]) for name in shared),
-        not_compared=sorted(labels.keys() - accounts.keys()),
+        not_compared=sorted(labels.keys() - {tally.recording for tally in (*acts, *looks)}),
         unused_words=unused,
         handling=score_handling(acts, classes, coding.participants) if acts else None,
         engagement=score_engagement(looks, coding.participants) if looks else None,

@@ -1,6 +1,6 @@
 """An examiner's ease-of-engagement scores, and how well verdicts agree with labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,16 @@ class EaseScores:
 
     def of(self, participant: str, stage: str) -> int | None:
         return self._scores.get((participant.casefold(), name_key(stage)))
+
+    def unmatched(self, assessed: Iterable[tuple[str, str]]) -> list[str]:
+        """The scores of these children for other stages than these, such as misspelt ones."""
+        keys = {(child.casefold(), name_key(stage)): child for child, stage in assessed}
+        children = {key[0]: child for key, child in keys.items()}
+        return [
+            f"'{stage}' of {children[child]}"
+            for child, stage in self._scores
+            if child in children and (child, stage) not in keys
+        ]
 
     def prior(self, participant: str, stage: str) -> float:
         """The share of the other children who were engaged in this stage."""

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from child_behavior.evaluation.label_tables import opening_words
 from child_behavior.evaluation.labels import INDEX_NAME
-from child_behavior.tables import read_table
+from child_behavior.tables import opening_words, read_table
 
 _COLUMNS = ("recording", "pickups_labelled")
 

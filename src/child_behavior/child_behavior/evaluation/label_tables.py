@@ -6,17 +6,19 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from child_behavior.errors import InputError
 from child_behavior.evaluation.spans import Span
 from child_behavior.tables import (
     DELIMITERS,
-    MAX_LINES_ABOVE_HEADER,
     Row,
     column_key,
+    opening_words,
     read_lines,
     read_table,
 )
 
 _OBSERVATION, _OFFSET = "Observation id", "Time offset (s)"
+_LIKE_RECORDING = ("file", "filename", "file_name", "video", "session", "participant")
 _PREAMBLE_LINE = re.compile(rf"[^{DELIMITERS}]+([{DELIMITERS}])")
 
 
@@ -27,6 +29,13 @@ def is_boris_export(path: Path) -> bool:
 
 def read_own_table(path: Path, recording: str) -> list[Span]:
     """`recording` stands in for a missing column of that name."""
+    rows = read_table(path, ("start", "end", "label"))
+    for column in _LIKE_RECORDING:
+        if len({row.text(column) for row in rows if "recording" not in row.cells}) > 1:
+            raise InputError(
+                f"{path}: its column '{column}' seems to name several recordings. "
+                "If so, call it 'recording'; if not, add that column."
+            )
     return [
         _span(
             row,
@@ -36,7 +45,7 @@ def read_own_table(path: Path, recording: str) -> list[Span]:
             row.required("label"),
             row.text("tier"),
         )
-        for row in read_table(path, ("start", "end", "label"))
+        for row in rows
     ]
 
 
@@ -105,9 +114,3 @@ def _span(row: Row, recording: str, start: float, end: float, label: str, tier: 
     if end < start:
         raise row.error(f"'{label}' ends at {end:g} s, before its start at {start:g} s. Mend it.")
     return Span(recording, start, end, label, tier)
-
-
-def opening_words(path: Path) -> set[str]:
-    """The cells among which the header must be, which tell one layout from another."""
-    opening = "".join(islice(read_lines(path), MAX_LINES_ABOVE_HEADER))
-    return set(map(column_key, re.split(f'[{DELIMITERS}"\r\n]', opening)))

@@ -59,7 +59,9 @@ def read_labels(path: Path, options: LabelOptions | None = None) -> list[Span]:
     Labels end at the edges of the coded part, and the time outside it comes as `ignore` spans.
     """
     options = options or LabelOptions()
-    spans = [span for file in _label_files(path) for span in _read_file(file, options)]
+    files = {file: _read_file(file, options) for file in _label_files(path)}
+    _refuse_doubles(files, options.tiers)
+    spans = [span for own in files.values() for span in own]
     names = sorted({span.recording for span in spans})
     if options.recording and len(names) > 1:
         raise InputError(
@@ -124,6 +126,29 @@ def _read_file(path: Path, options: LabelOptions) -> list[Span]:
     return placed
 
 
+def _refuse_doubles(files: Mapping[Path, list[Span]], tiers: tuple[str, ...]) -> None:
+    """A folder may hold an export beside its original, and each act would count twice."""
+    earlier: dict[tuple[str, str], list[tuple[Path, Span]]] = defaultdict(list)
+    wanted = set(map(_key, tiers))
+    for file, spans in files.items():
+        keyed = [
+            ((span.recording, _key(span.label)), span)
+            for span in spans
+            if _key(span.label) not in (CODED, IGNORE) and (not wanted or _key(span.tier) in wanted)
+        ]
+        for key, span in keyed:
+            for other_file, other in earlier[key]:
+                if max(span.start, other.start) < min(span.end, other.end) or (
+                    span.start == other.start
+                ):
+                    raise InputError(
+                        f"{other_file} and {file.name} both label '{span.label}' at "
+                        f"{span.start:g} s of {span.recording}. Keep one of them in the folder."
+                    )
+        for key, span in keyed:
+            earlier[key].append((file, span))
+
+
 def _our_names(name: str, options: LabelOptions) -> list[str]:
     """Labels that are named after a file belong to every part of it that a manifest lists."""
     if options.recording or name in options.placements:
@@ -169,6 +194,8 @@ def _translated(spans: list[Span], mapping: Mapping[str, str]) -> list[Span]:
 def _within_coded_part(name: str, spans: list[Span], options: LabelOptions) -> list[Span]:
     place = options.placements.get(name, Placement())
     marked = [(span.start, span.end) for span in spans if span.label == CODED]
+    if points := [start for start, end in marked if start == end]:
+        raise InputError(f"{name}: '{CODED}' at {points[0]:g} s has no length. Give it an end.")
     limits = (
         marked,
         [options.coded_span] if options.coded_span else [],

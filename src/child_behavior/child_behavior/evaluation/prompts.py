@@ -9,12 +9,11 @@ from child_behavior.engagement.patch import Patch
 from child_behavior.engagement.protocol import Protocol, name_key
 from child_behavior.errors import InputError
 from child_behavior.evaluation.face_boxes import read_box
-from child_behavior.evaluation.label_tables import opening_words
 from child_behavior.evaluation.labels import OUR_WORDS, LabelOptions, by_recording, read_labels
 from child_behavior.evaluation.sightings import Footage, footage_of
 from child_behavior.evaluation.spans import Span
 from child_behavior.recordings.kinds import is_table
-from child_behavior.tables import Row, read_table
+from child_behavior.tables import Row, opening_words, read_table
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +52,21 @@ def read_prompts(
                 "recording begins. Check its time and --label-offset."
             )
     return script
+
+
+def with_participants(footage: Sequence[Footage], path: Path) -> list[Footage]:
+    """An index says whose each recording is, so no manifest is needed to read it back."""
+    columns = ("participant", "recording")
+    if is_coding(path) or not opening_words(path) >= set(columns):
+        return list(footage)
+    nameless = [one for one in footage if one.participant == one.name]
+    children = {
+        one.name: row.text("participant")
+        for row in read_table(path, columns)
+        for one in nameless
+        if all(map(row.text, columns)) and footage_of(row, 0.0, [one])
+    }
+    return [replace(one, participant=children.get(one.name, one.participant)) for one in footage]
 
 
 def is_coding(path: Path) -> bool:

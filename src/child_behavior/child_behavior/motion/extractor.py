@@ -42,6 +42,7 @@ class FeatureExtractor:
         self._resampler = Resampler(to_g, to_rad_s)
         self._windows = SlidingWindows(feature_set, settings.rest_tolerance)
         self._gravity = sensor.GravityCheck()
+        self._rest = sensor.RestCheck()
         self._gyroscope = sensor.GyroscopeCheck()
         self._clipping = sensor.ClippingCheck(to_g)
         self._may_clip = self._clipping.LEAST_G / to_g
@@ -107,6 +108,8 @@ class FeatureExtractor:
         self._lone_samples = 0
         for index, cell in enumerate(cells):
             self._gravity.add(cell)
+            if finding := self._rest.add(cell):
+                self._note(finding)
             self._gyroscope.add(cell)
             if self._gyroscope.in_degrees:
                 cell = cell._replace(spin=0.0, axis_spin=0.0)

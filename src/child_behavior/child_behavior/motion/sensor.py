@@ -68,6 +68,32 @@ class GravityCheck:
         return Finding(Level.ERROR, "no gravity", f"{start} {remedy}")
 
 
+class RestCheck:
+    """A sensor at rest reads 1 g, with some noise. A coarse one may have none, so it only warns."""
+
+    STEADY_CELLS, FROZEN_CELLS = 3 * RATE_HZ, 60 * RATE_HZ
+
+    def __init__(self) -> None:
+        self._steady_cells = self._frozen_cells = 0
+
+    def add(self, cell: Cell) -> Finding | None:
+        level = cell.resultant
+        is_off = _PLAUSIBLE_G[0] < level < 0.8 or 1.25 < level < _PLAUSIBLE_G[1]
+        is_steady = cell.jump < 0.1 * level and cell.spin < 1
+        self._steady_cells = self._steady_cells + 1 if is_off and is_steady else 0
+        self._frozen_cells = 0 if cell.jump > 1e-9 else self._frozen_cells + 1
+        if self._steady_cells >= self.STEADY_CELLS:
+            message = (
+                f"At rest the acceleration reads {level:.1f} g, so acts may be mistaken. "
+                "Check the sensor's scale."
+            )
+            return Finding(Level.WARN, "acceleration scale", message)
+        if self._frozen_cells >= self.FROZEN_CELLS:
+            message = "The IMU's readings have not changed at all for a minute. It may be stuck."
+            return Finding(Level.WARN, "frozen", message)
+        return None
+
+
 class GyroscopeCheck:
     """No toy turns six times a second while it feels just its weight. In deg/s it seems to."""
 

@@ -21,7 +21,7 @@ from child_behavior.recordings.source import (
     Samples,
 )
 from child_behavior.recordings.table_layout import find_layout, is_number, read_date, split
-from child_behavior.tables import MAX_LINES_ABOVE_HEADER, read_lines
+from child_behavior.tables import MAX_LINES_ABOVE_HEADER, UNWRITTEN, read_lines
 
 _MISSING = ("", "na", "n/a", "null", "none")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
@@ -43,6 +43,9 @@ class ImuTable:
             self.layout = find_layout(lines, options)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
+        if options.sample_rate and (clock := self.layout.clock):
+            message = f"--sample-rate is not used, since the table has the clock '{clock.title}'."
+            notes.warn("unused sample rate", message)
 
     def samples(self) -> Iterator[Samples]:
         first_tick = None
@@ -86,13 +89,15 @@ class ImuTable:
             problem, remedy = "runs backwards", "Sort the rows by time"
         elif not 1 / MAX_RATE_HZ <= (step := np.median(steps[steps > 0])) < 1:
             problem, remedy = f"moves {step:g} s a step", "Give its true unit with --time-unit"
+            if np.median(steps) == 0:
+                remedy += ", or --sample-rate in Hz if it is that coarse"
         else:
             return
         raise InputError(f"{self._path}: the clock '{clock.title}' {problem}. {remedy}.")
 
     def _batches(self) -> Iterator[Rows]:
         """The used columns, led by the clock or else by the row's number."""
-        lines = islice(read_lines(self._path), self.layout.lines_above, None)
+        lines = islice(read_lines(self._path, from_a_logger=True), self.layout.lines_above, None)
         line_number, row_count = self.layout.lines_above + 1, 0
         damaged = _Damage(self._path, self._notes)
         while batch := list(islice(lines, BATCH_SAMPLES)):
@@ -124,6 +129,9 @@ class ImuTable:
     def _parse_each(self, lines: list[str], first_number: int, damaged: "_Damage") -> Rows:
         used, rows, problems = self.layout.used, [], []
         for number, line in enumerate(lines, first_number):
+            if line.endswith(UNWRITTEN):
+                self._notes.cut_off(self._path, f"in line {number}")
+                break
             cells = split(line, self.layout.delimiter)
             if line.startswith("#") or not any(map(is_number, cells)):
                 continue  # blank, a remark, or the header again

@@ -16,6 +16,7 @@ from child_behavior.recordings.options import ReadOptions
 _DELIMITERS = (
     "\t;|, "  # a comma may be a decimal mark and a space may be padding, so they come last
 )
+_ROWS_A_COARSE_TICK = 20
 _NUMBER = re.compile(r"[+-]?((\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?|nan|inf)", re.IGNORECASE | re.ASCII)
 
 
@@ -52,12 +53,13 @@ def is_number(cell: str) -> bool:
 
 def read_date(cell: str) -> float:
     """The seconds of an ISO 8601 date and time, or of a time of day."""
-    if cell[2:3] == ":":
-        moment = datetime.combine(datetime.fromtimestamp(0, UTC), time.fromisoformat(cell))
-    elif ":" in cell:
-        moment = datetime.fromisoformat(cell)
-    else:
+    if cell.count(":") < 2:  # Python would take 05:10.3 for ten past five
         raise ValueError(cell)
+    if ":" in cell[1:3]:
+        of_day = time.fromisoformat(f"0{cell}" if cell[1] == ":" else cell)
+        moment = datetime.combine(datetime.fromtimestamp(0, UTC), of_day)
+    else:
+        moment = datetime.fromisoformat(cell)
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
@@ -114,7 +116,7 @@ def find_layout(lines: Sequence[str], options: ReadOptions) -> Layout:
         )
     if not any(_cells(rows, gyroscope)):
         gyroscope = []
-    if clock and options.sample_rate and len(set(_cells(rows, [clock]))) <= 1:
+    if clock and options.sample_rate and _is_useless(_cells(rows, [clock])):
         clock = None
     tick = _tick(clock, rows, options)
     factors = [columns.acceleration_factor(column, options) for column in acceleration]
@@ -127,7 +129,18 @@ def _tick(clock: Column | None, rows: Sequence[list[str]], options: ReadOptions)
         if not options.sample_rate:
             raise InputError("no column is a clock. Give --sample-rate in Hz, or --time-column.")
         return 1 / options.sample_rate
-    return 1.0 if ":" in rows[0][clock.index] else columns.time_factor(clock, options)
+    first = rows[0][clock.index]
+    if first.count(":") == 1:
+        raise InputError(
+            f"the time '{first[:40]}' lacks its hours or its seconds, as when a spreadsheet has "
+            "shortened it. Use the original file, or give --sample-rate in Hz."
+        )
+    return 1.0 if ":" in first else columns.time_factor(clock, options)
+
+
+def _is_useless(times: Sequence[str]) -> bool:
+    """It stands still, counts whole seconds, or was shortened by a spreadsheet."""
+    return len(set(times)) <= max(1, len(times) / _ROWS_A_COARSE_TICK) or times[0].count(":") == 1
 
 
 def _cells(rows: Sequence[list[str]], among: Sequence[Column]) -> list[str]:

@@ -84,7 +84,7 @@ def _notes(evaluation: Evaluation) -> Iterator[str]:
     other = evaluation.compared
     lists = {
         "Left out, as nothing in them is labelled (--all counts them)": evaluation.not_coded,
-        f"Labelled, but not in {other}": evaluation.not_compared,
+        f"Labelled, but not in {other}, or with no time to compare": evaluation.not_compared,
         "Taken to end just after their last label or event (--coded-span tells the length)": (
             evaluation.length_unknown
         ),

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -63,11 +64,16 @@ def analyze(
     paths = [recordings] if isinstance(recordings, str | PathLike) else recordings
     configuration = Configuration.load(*map(_path, (params, motion_model, engagement_model)))
     values = {name: str(v) if isinstance(v, PathLike) else v for name, v in reading.items()}
+    if "time_column" in values:
+        values["time_column"] = str(values["time_column"])
     options = ReadOptions.from_file(_path(params)).changed(**values)
     with TemporaryDirectory() as scratch:
         folder = Path(out or scratch)
         entries = find_entries([Path(path) for path in paths], _path(manifest), options, folder)
-        outcomes = run_study([Job(entry, folder, configuration) for entry in entries], jobs)
+        try:
+            outcomes = run_study([Job(entry, folder, configuration) for entry in entries], jobs)
+        except OSError as cause:
+            raise InputError(f"{cause.filename or folder}: {cause.strerror}.") from cause
         errors = [outcome.error for outcome in outcomes if outcome.error]
         if len(errors) == len(outcomes):
             raise InputError("\n".join(errors))
@@ -104,7 +110,11 @@ def _read(path: Path) -> pd.DataFrame:
     """A participant called 007 or NA stays text."""
     if not path.is_file():
         raise InputError(f"{path}: no such file. `child-behavior analyze` makes it.")
-    return pd.read_csv(path, converters=dict.fromkeys(_TEXT_COLUMNS, _unquoted))
+    with suppress(ValueError):
+        table = pd.read_csv(path, converters=dict.fromkeys(_TEXT_COLUMNS, _unquoted))
+        if _TEXT_COLUMNS.intersection(table.columns):
+            return table
+    raise InputError(f"{path}: not as it was written. Analyse again with --force.")
 
 
 def _unquoted(cell: str) -> str:

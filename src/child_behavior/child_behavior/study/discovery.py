@@ -9,6 +9,7 @@ from child_behavior.pipeline import summary
 from child_behavior.recordings import ReadOptions, kinds
 from child_behavior.recordings.table import first_lines
 from child_behavior.recordings.table_layout import find_header, find_numbers
+from child_behavior.study.folder import is_result_folder
 from child_behavior.study.manifest import Entry, read_manifest, with_distinct_names
 
 # Columns of a study's other tables: labels, manifests, indexes, prompts, BORIS exports.
@@ -54,7 +55,8 @@ def _search(folder: Path, out: Path | None) -> Iterator[Path]:
 
 
 def _holds_results(folder: Path, out: Path | None) -> bool:
-    return folder.resolve() == out or (folder / summary.FILE_NAME).exists()
+    has_summary = (folder / summary.FILE_NAME).exists()
+    return folder.resolve() == out or (has_summary and is_result_folder(folder))
 
 
 def _loops(folder: Path) -> bool:

@@ -15,12 +15,28 @@ _OPENING_BYTES = 1024
 
 def refuse_if_foreign(path: Path, our_mark: str) -> None:
     """A manifest may well be called study.csv, and lie in the folder given to --out."""
+    if path.exists() and not _bears(path, our_mark):
+        raise _foreign(path)
+
+
+def is_result_folder(folder: Path) -> bool:
+    """A lab's own folder may hold an events.csv or a summary.json too."""
+    with suppress(InputError):
+        return bool(summary_file.read_summary(folder))
+    return _bears(folder / "events.csv", "start,end,detected_at,label")
+
+
+def _bears(path: Path, mark: str) -> bool:
     with suppress(FileNotFoundError), path.open("rb") as file:
-        if our_mark.encode() not in file.read(_OPENING_BYTES):
-            raise InputError(
-                f"{path} was not written by `analyze`, and would be replaced. "
-                "Move it, or choose another --out."
-            )
+        return mark.encode() in file.read(_OPENING_BYTES)
+    return False
+
+
+def _foreign(path: Path) -> InputError:
+    return InputError(
+        f"{path} was not written by `analyze`, and would be replaced. "
+        "Move it, or choose another --out."
+    )
 
 
 def checksum(path: Path) -> str:
@@ -52,6 +68,10 @@ def _draft(folder: Path) -> Path:
 def _publish(draft: Path, folder: Path) -> None:
     """Files that the user has put into the folder stay. summary.json goes first and comes last."""
     folder.mkdir(exist_ok=True)
+    if not is_result_folder(folder):
+        for path in sorted(draft.iterdir()):
+            if path.suffix != ".eaf" and (folder / path.name).exists():
+                raise _foreign(folder / path.name)
     for coding in draft.glob("*.eaf"):
         _keep_if_edited(folder / coding.name)
     marker = folder / summary_file.FILE_NAME
@@ -59,7 +79,8 @@ def _publish(draft: Path, folder: Path) -> None:
         marker.unlink()
         for name in (BAG_FOLDER, FACES_FOLDER):
             shutil.rmtree(folder / name, ignore_errors=True)
-    for path in sorted(draft.iterdir(), key=lambda path: path.name == marker.name):
+    places = {"events.csv": -1, marker.name: 1}  # the first shows whose folder it is after a kill
+    for path in sorted(draft.iterdir(), key=lambda path: places.get(path.name, 0)):
         if path.is_dir():
             shutil.rmtree(folder / path.name, ignore_errors=True)
         path.replace(folder / path.name)

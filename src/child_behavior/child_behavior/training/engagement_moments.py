@@ -12,13 +12,12 @@ from child_behavior.engagement.patch import Patch
 from child_behavior.engagement.protocol import Protocol, name_key
 from child_behavior.errors import InputError
 from child_behavior.evaluation.face_boxes import BOX_COLUMNS, box_cells, read_box
-from child_behavior.evaluation.label_tables import opening_words
 from child_behavior.evaluation.labels import LabelOptions, by_recording, read_labels
 from child_behavior.evaluation.sightings import Footage, footage_of, path_in
 from child_behavior.evaluation.spans import IGNORE, Span
 from child_behavior.recordings import ReadOptions
 from child_behavior.recordings.kinds import recording_name
-from child_behavior.tables import Row, read_table, write_table
+from child_behavior.tables import Row, opening_words, read_table, write_table
 
 FACING_DEGREES, AWAY_DEGREES = 15, 45  # poses in between teach nothing
 SAMPLE_EVERY_S = 0.5  # within a coded span

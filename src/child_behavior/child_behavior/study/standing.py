@@ -1,0 +1,35 @@
+"""Which result folders can be set against labels."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from child_behavior.pipeline import summary as summaries
+from child_behavior.study.table import RECORDINGS
+from child_behavior.tables import Row, opening_words, read_table
+
+_COLUMNS = ("name", "status", "recording")
+_JITTER_S = 1.0
+
+
+def objections(out: Path, folders: Mapping[str, Path]) -> dict[str, str]:
+    """By name, why a folder's results cannot be scored."""
+    table = out / RECORDINGS
+    is_ours = table.is_file() and opening_words(table) >= set(_COLUMNS)
+    last_run = {row.text("name"): row for row in read_table(table, _COLUMNS)} if is_ours else {}
+    return {
+        name: reason
+        for name, folder in folders.items()
+        if (folder / summaries.FILE_NAME).exists()
+        and (reason := _objection(name, summaries.read_summary(folder), last_run))
+    }
+
+
+def _objection(name: str, summary: summaries.Summary, last_run: Mapping[str, Row]) -> str:
+    if name not in last_run:
+        if any(row.text("recording") == summary.recording for row in last_run.values()):
+            return "its recording has since been analysed under another name"
+    elif last_run[name].text("status") == "failed" and not summary.problem:
+        return "its last analysis failed, and these results are older"
+    if summary.duration_s > summary.end_s - summary.start_s + _JITTER_S:
+        return "its clock was set back, so a label's time has two meanings. Split the file there"
+    return ""
