@@ -21,7 +21,7 @@ from child_behavior_ros import topics
 from support.graph import Graph
 from support.sensors import Statuses, play_imu
 
-HIT_PERIOD_S = 1.5
+HIT_PERIOD_S = 2.0
 RELAYED_S = 20.0
 RELAYS = 3  # as the feature node, the classifier and the response node
 
@@ -36,7 +36,7 @@ class Latency:
 def of_the_suite(scratch: Path, video: Path, seconds: float, *, one_process: bool) -> Latency:
     """The pause is cut short, so that each hit brings two responses: the stop and the calm."""
     policy = scratch / "policy.csv"
-    policy.write_text(SHIPPED.read_text().replace(",blue,,12,", ",blue,,0.5,"))
+    policy.write_text(SHIPPED.read_text().replace(",blue,,12,", ",blue,,1,"))
     settings = {"response.policy": policy, "response.remember": False, "monitor.page_port": 0}
     with Graph(scratch, quiet=True) as graph:
         if one_process:

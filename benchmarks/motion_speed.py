@@ -1,7 +1,4 @@
-"""One live window, all features and the classifier, beside the paper's in SciPy and scikit-learn.
-
-python -m benchmarks.motion_speed
-"""
+"""One live window, features and classifier, beside the paper's in SciPy and scikit-learn."""
 
 import time
 import warnings
@@ -26,16 +23,17 @@ _SECONDS = 22
 _ROUNDS = 15
 
 
-def measure() -> tuple[float, float]:
-    """CPU seconds a window: ours, and the baseline's.
+def measure() -> tuple[float, float, float]:
+    """CPU seconds a window: ours twice, and the baseline's.
 
-    Ours includes taking in the window's ten new samples one by one, as the node does at 100 Hz.
+    Ours takes in the window's ten new samples: as an array, as the baseline has them, and then one
+    by one, as the node does at 100 Hz.
     """
     play = scripted_play(_ACTS, _SECONDS)
-    contenders = (_ours(play), _baseline(play))
+    contenders = (_ours(play, 10), _ours(play, 1), _baseline(play))
     rounds = [[_seconds_each(run) for run in contenders] for _ in range(_ROUNDS)]
-    ours, baseline = map(median, zip(*rounds, strict=True))
-    return ours, baseline
+    together, singly, baseline = map(median, zip(*rounds, strict=True))
+    return together, singly, baseline
 
 
 def _seconds_each(run: Callable[[], int]) -> float:
@@ -44,10 +42,10 @@ def _seconds_each(run: Callable[[], int]) -> float:
     return (time.process_time() - started) / windows
 
 
-def _ours(play: ImuBlock) -> Callable[[], int]:
+def _ours(play: ImuBlock, block: int) -> Callable[[], int]:
     settings = MotionSettings()
     extractor, classifier = FeatureExtractor(settings), BehaviorClassifier(settings)
-    samples = [take(play, slice(row, row + 1)) for row in range(len(play.stamps_ns))]
+    samples = [take(play, slice(row, row + block)) for row in range(0, len(play.stamps_ns), block)]
 
     def run() -> int:
         windows = (window for sample in samples for window in extractor.push(sample))
@@ -76,9 +74,3 @@ def _baseline(play: ImuBlock) -> Callable[[], int]:
         return len(windows)
 
     return run
-
-
-if __name__ == "__main__":
-    ours_s, baseline_s = measure()
-    print(f"ours {ours_s * 1e6:.0f} µs, baseline {baseline_s * 1e6:.0f} µs a window: ", end="")
-    print(f"{baseline_s / ours_s:.1f} times faster")

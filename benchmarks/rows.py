@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks import analyze_speed, engagement_speed, latency, motion_speed, soak, suite_load
 from benchmarks.facemesh_environment import facemesh_python
 
-LATENCY_RUN_S = 150.0  # about 200 responses, so that a 99th percentile means something
+LATENCY_RUN_S = 200.0  # about 200 responses, so that a 99th percentile means something
 FLAT_MB = 5.0
 
 
@@ -48,10 +48,9 @@ def _none(work: str, count: int, among: str) -> Row:
 
 
 def window(_: Inputs) -> Iterator[Row]:
-    ours, baseline = motion_speed.measure()
-    yield _faster(
-        "One live window, against SciPy and scikit-learn", ours * 1e3, baseline * 1e3, "ms", 4
-    )
+    together, singly, baseline = (1e3 * seconds for seconds in motion_speed.measure())
+    yield _faster("One live window, against SciPy and scikit-learn", together, baseline, "ms", 4)
+    yield _faster("The same, with its samples fed one by one", singly, baseline, "ms", 4)
 
 
 def frame(inputs: Inputs) -> Iterator[Row]:

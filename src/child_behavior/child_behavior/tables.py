@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -65,8 +66,9 @@ def read_lines(path: Path, *, from_a_logger: bool = False) -> Iterator[str]:
     errors = "replace" if from_a_logger else "strict"
     try:
         with path.open(encoding="utf-8-sig", errors=errors, newline="") as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), 1):
-                if from_a_logger and line.endswith(UNWRITTEN):
+            lines = iter(partial(file.readline, MAX_LINE_CHARACTERS), "")
+            for number, line in enumerate(lines, 1):
+                if line[-1] in UNWRITTEN and from_a_logger:
                     yield line
                     return
                 if len(line) == MAX_LINE_CHARACTERS:

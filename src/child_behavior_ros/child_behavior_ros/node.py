@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, TypeVar
 
 from rclpy.clock import Clock, ClockType
+from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
 from rclpy.node import Node
 
 from child_behavior.health import Finding
@@ -40,6 +41,16 @@ class SuiteNode(Node):  # type: ignore[misc]
     def every(self, seconds: float, callback: Callable[[], None]) -> Any:
         """A timer on the steady clock, which a paused or looping /clock does not disturb."""
         return self.create_timer(seconds, callback, clock=self._steady_clock)
+
+    # rclpy watches two QoS events for each topic, and pays for them all at every message. The other
+    # side of an incompatible pair still warns.
+    def create_publisher(self, *arguments: Any, **options: Any) -> Any:
+        no_events = PublisherEventCallbacks(use_default_callbacks=False)
+        return super().create_publisher(*arguments, **{"event_callbacks": no_events} | options)
+
+    def create_subscription(self, *arguments: Any, **options: Any) -> Any:
+        no_events = SubscriptionEventCallbacks(use_default_callbacks=False)
+        return super().create_subscription(*arguments, **{"event_callbacks": no_events} | options)
 
     def advertise(self, topic: Topic) -> Any:
         return self.create_publisher(topic.type, topic.name, topic.qos)

@@ -6,10 +6,10 @@ from queue import Empty, SimpleQueue
 from threading import Event, Thread
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from child_behavior.errors import InputError
+from child_behavior_ros.executor import LeanExecutor
 from child_behavior_ros.node import Finished, SuiteNode
 from child_behavior_ros.parameters import drop_foreign_settings
 
@@ -35,10 +35,8 @@ def spin(
         raise ending
 
 
-def _executor_for(
-    node_classes: Sequence[type[SuiteNode]], cleanup: ExitStack
-) -> SingleThreadedExecutor:
-    executor = SingleThreadedExecutor()
+def _executor_for(node_classes: Sequence[type[SuiteNode]], cleanup: ExitStack) -> LeanExecutor:
+    executor = LeanExecutor()
     for node_class in node_classes:
         node = node_class()
         cleanup.callback(node.destroy_node)
@@ -56,7 +54,7 @@ def _wait(endings: Endings) -> BaseException | None:
 
 
 class _Spinner:
-    def __init__(self, executor: SingleThreadedExecutor, endings: Endings) -> None:
+    def __init__(self, executor: LeanExecutor, endings: Endings) -> None:
         self._executor = executor
         self._endings = endings
         self._stopping = Event()

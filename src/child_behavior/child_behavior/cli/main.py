@@ -1,5 +1,6 @@
 """Finds the command, runs it, and turns what a user can mend into a plain message."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -21,6 +22,7 @@ COMMANDS = (
     "models fetch",
 )
 GROUPS = {"train": "Train a model on your own data.", "models": "Manage the face models."}
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # each batch of samples makes thousands of lists, no cycles
 
 
 def _print_version(asked: bool) -> None:
@@ -55,6 +57,7 @@ def build_app(arguments: list[str]) -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         build_app(arguments)(arguments, prog_name="child-behavior")
     except InputError as error:

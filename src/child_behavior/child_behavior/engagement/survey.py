@@ -29,10 +29,12 @@ class Survey:
     merit: float
 
 
-def survey(networks: FaceNetworks, picture: Picture, quarter_turns: int) -> Survey:
+def survey(
+    networks: FaceNetworks, picture: Picture, quarter_turns: int, *, may_turn: bool = True
+) -> Survey:
     """Try the way that was up last, and the other three unless that is convincing."""
     same = _look(networks, picture, quarter_turns)
-    if same.merit >= _SURE_MERIT:
+    if same.merit >= _SURE_MERIT or not may_turn:
         return same
     others = (_look(networks, picture, (quarter_turns + more) % 4) for more in (1, 2, 3))
     best = max(others, key=lambda other: other.merit)

@@ -4,13 +4,14 @@ from child_behavior.clock import to_ns
 from child_behavior.engagement.choice import View
 from child_behavior.engagement.images import Picture
 from child_behavior.engagement.networks import SAME_FACE, FaceNetworks
-from child_behavior.engagement.patch import Patch
+from child_behavior.engagement.patch import QUARTER_TURN, Patch, wrapped
 from child_behavior.engagement.people import People, Seen, colours_of
 from child_behavior.engagement.settings import EngagementSettings
 from child_behavior.engagement.survey import SURE_MESH, Face, follow, survey
 
 SURVEY_EVERY_NS = to_ns(0.48)  # a little short, so that rounded stamps do not miss the turn
 SEARCH_EVERY_NS = to_ns(0.28)  # while the child is not in view
+TURN_EVERY_NS = to_ns(2.8)  # other ways up are tried only this often while a track is sure
 
 
 class ChildTracker:
@@ -20,6 +21,7 @@ class ChildTracker:
         self._people = People()
         self._child: Face | None = None
         self._next_survey_ns: int | None = None
+        self._next_turn_ns = 0
         self.faces: list[Face] = []  # at the last survey
         self.quarter_turns = 0
 
@@ -32,7 +34,8 @@ class ChildTracker:
         due = self._next_survey_ns is None or stamp_ns >= self._next_survey_ns
         if last := self._child:
             self._child = follow(self._networks, picture, last.patch)
-            due = due or self._in_doubt(last, self._child, picture, stamp_ns)
+            if self._in_doubt(last, self._child, picture, stamp_ns):
+                due, self._next_turn_ns = True, stamp_ns
         if due:
             self._child = self._survey(picture, stamp_ns)
             self._next_survey_ns = stamp_ns + (SURVEY_EVERY_NS if self._child else SEARCH_EVERY_NS)
@@ -58,8 +61,17 @@ class ChildTracker:
         place = View(picture, self.quarter_turns).upright(now.patch)
         return self._people.near_an_adult(place, stamp_ns)
 
+    def _holds_upright_face(self) -> bool:
+        if not (self._child and self._child.certain):
+            return False
+        tilt = wrapped(self._child.patch.angle - self.quarter_turns * QUARTER_TURN)
+        return abs(tilt) < QUARTER_TURN / 3
+
     def _survey(self, picture: Picture, stamp_ns: int) -> Face | None:
-        found = survey(self._networks, picture, self.quarter_turns)
+        may_turn = stamp_ns >= self._next_turn_ns or not self._holds_upright_face()
+        if may_turn:
+            self._next_turn_ns = stamp_ns + TURN_EVERY_NS
+        found = survey(self._networks, picture, self.quarter_turns, may_turn=may_turn)
         self.faces, self.quarter_turns = found.faces, found.quarter_turns
         held = self._child  # which outlives a miss by the detectors, if it is certain
         if (

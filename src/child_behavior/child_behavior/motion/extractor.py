@@ -19,7 +19,7 @@ from child_behavior.motion.windows import SlidingWindows
 MAX_READING = 1e6  # in any unit; larger numbers are dropped, as NaN is
 SHOWN_FOR_NS = 15 * NS_PER_S  # a fault that has passed stays among the findings this long
 _BLIND_AFTER_NS = NS_PER_S // 4
-_BATCH = 4096  # samples; bounds the memory that a large block takes
+_BATCH = 512  # windows; bounds the memory that a large block takes
 _NO_SPIN = [0.0, 0.0, 0.0]
 _NO_ACCELEROMETER = Finding(
     Level.ERROR,
@@ -56,12 +56,13 @@ class FeatureExtractor:
     def push(self, block: ImuBlock) -> list[MotionFeatures]:
         stamps, rates = block.stamps_ns.tolist(), block.angular_velocity
         spins = repeat(_NO_SPIN) if rates is None else rates.tolist()
-        for sample in zip(stamps, block.acceleration.tolist(), spins, strict=False):
-            self._add(*sample)
-            self._samples += 1
-            if self._samples % _BATCH == 0:
-                self._ready += self._windows.take()
-        ready, self._ready = self._ready + self._windows.take(), []
+        self._samples += len(stamps)
+        add = self._add
+        for stamp_ns, force, spin in zip(stamps, block.acceleration.tolist(), spins, strict=False):
+            add(stamp_ns, force, spin)
+        if self._windows.waiting:
+            self._ready += self._windows.take()
+        ready, self._ready = self._ready, []
         return ready
 
     def findings(self) -> list[Finding]:
@@ -127,6 +128,8 @@ class FeatureExtractor:
             fault = rate.message if rate.level == Level.ERROR else fault
         rate_hz = RATE_HZ * self._resampler.samples / self._resampler.cells
         self._windows.mark(stamp_ns, rate_hz, fault)
+        if len(self._windows.waiting) >= _BATCH:
+            self._ready += self._windows.take()
 
     def _restart(self, stamp_ns: int) -> None:
         if self._resampler.accelerations:

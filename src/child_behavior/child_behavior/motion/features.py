@@ -96,7 +96,7 @@ def _rhythm(windows: Array) -> list[Array]:
     shares /= shares.sum(1, keepdims=True)
     centroid = shares @ _BANDS_HZ[:, None]
     entropy = -(shares * np.log(shares)).sum(1, keepdims=True)
-    changes = vectors[:, :, _LAGGED] - vectors[:, :, None, -_LAGGED.shape[1] :]
+    changes = vectors.take(_LAGGED, axis=2) - vectors[:, :, None, -_LAGGED.shape[1] :]
     apart = np.einsum("nalc,nalc->nl", changes, changes) / _LAGGED.shape[1] + 1e-4
     widest = np.maximum.accumulate(apart, axis=1)
     aperiodicity = (apart / widest).min(1, keepdims=True)
@@ -143,8 +143,8 @@ _INDEX = {name: index for index, name in enumerate(_FLOORS)}
 
 def _physics(windows: Array, statistics: Array, memory: Array) -> Array:
     """Each feature is log(1 + value / floor), since what matters spans 0.01 g to 20 g."""
-    shape = statistics[:, [0, 2, 3]]
-    columns = [shape, *_course(windows), *_jolt(windows), *_rhythm(windows), memory]
+    shape = (statistics[:, :1], statistics[:, 2:])
+    columns = [*shape, *_course(windows), *_jolt(windows), *_rhythm(windows), memory]
     values: Array = np.log1p(np.concatenate(columns, axis=1) / _FLOOR_VALUES)
     return values
 

@@ -39,7 +39,7 @@ class SlidingWindows:
         self._rest_tolerance_g = rest_tolerance_g
         self._old_values = np.zeros(0)
         self._new_values: list[float] = []
-        self._marks: list[_Mark] = []
+        self.waiting: list[_Mark] = []
         self._begin(Cell(0, 0, 0, 0, 0, 0, 0, 0))
 
     def restart(self) -> None:
@@ -68,16 +68,16 @@ class SlidingWindows:
         )
         end = len(self._old_values) + len(self._new_values)
         handled, restarted = self._rest.handled, self._cells <= HOP
-        self._marks.append(_Mark(stamp_ns, end, memory, has_gyroscope, handled, restarted, fault))
+        self.waiting.append(_Mark(stamp_ns, end, memory, has_gyroscope, handled, restarted, fault))
 
     def take(self) -> list[MotionFeatures]:
         """The windows that were marked since the last call."""
-        if not self._marks:
+        if not self.waiting:
             return []
-        marks, self._marks = self._marks, []
+        marks, self.waiting = self.waiting, []
         cells = np.concatenate([self._old_values, self._new_values])
         self._old_values, self._new_values = cells[-CONTEXT * _CHANNELS :], []
-        windows = cells[np.array([mark.end for mark in marks])[:, None, None] + _WINDOW_OFFSETS]
+        windows = cells.take(np.array([[[mark.end]] for mark in marks]) + _WINDOW_OFFSETS)
         statistics = paper_statistics(windows)
         memory = np.array([mark.memory for mark in marks])
         values = self._feature_set.compute(windows, statistics, memory).astype(np.float32)
