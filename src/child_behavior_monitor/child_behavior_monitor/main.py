@@ -1,5 +1,5 @@
-from child_behavior_ros.main import run
+from child_behavior_ros.main import run_in_background
 
 
 def main() -> None:
-    run(["child_behavior_monitor.node:MonitorNode"])
+    run_in_background(["child_behavior_monitor.node:MonitorNode"])

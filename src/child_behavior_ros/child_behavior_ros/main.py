@@ -10,6 +10,8 @@ from queue import SimpleQueue
 
 from child_behavior.errors import InputError
 
+BACKGROUND_NICENESS = 5
+
 
 def run(*threads: Sequence[str], arguments: Sequence[str] | None = None) -> None:
     """Run nodes until a signal comes or one of them ends. Each thread is a list of "module:Class".
@@ -50,3 +52,9 @@ def _load(name: str) -> type:
             "ran colcon: build with the environment from the README."
         ) from None
     return node_class
+
+
+def run_in_background(nodes: Sequence[str]) -> None:
+    """For nodes that the stop after a hit must not wait for, where cores are few."""
+    os.nice(BACKGROUND_NICENESS)
+    run(nodes)

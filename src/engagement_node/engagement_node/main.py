@@ -1,5 +1,5 @@
-from child_behavior_ros.main import run
+from child_behavior_ros.main import run_in_background
 
 
 def main() -> None:
-    run(["engagement_node.node:EngagementNode"])
+    run_in_background(["engagement_node.node:EngagementNode"])
