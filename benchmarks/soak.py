@@ -23,7 +23,8 @@ from support.sensors import Statuses
 SPEED = 10
 SAMPLES_A_FRAME = 50
 STOPPED_WITHIN_S = 1.0
-SILENCE_S = 1.5
+OUTAGE_S = 2.0  # of a silence, and of a killed node
+SENSES = ("imu_feature_node", "behavior_classifier_node")
 
 
 @dataclass(frozen=True)
@@ -69,16 +70,22 @@ class _Run:
         self._camera = graph.publisher(topics.image_topic(graph.node, "compressed").for_driver())
         self._frames = frames_good_and_bad()
         self._during_an_act: set[int] = set()
+        self._outages: list[tuple[float, float]] = []  # steady times with no senses
         self._kills = self._acts = 0
 
     def play(self, minute: Minute, *, with_kill: bool) -> None:
         self._during_an_act |= minute.during_an_act
         self._acts += minute.acts
         block = minute.samples
-        kill_at, silence_at = self.random.integers(len(block.stamps_ns), size=2)
+        dead_for = int(OUTAGE_S * RATE_HZ * SPEED)
+        kill_at, silence_at = self.random.integers(len(block.stamps_ns) - dead_for, size=2)
+        victim = PIPELINE[self.random.integers(len(PIPELINE))]
         due = time.monotonic()
         for index, stamp_ns in enumerate(block.stamps_ns.tolist()):
-            due += SILENCE_S if index == silence_at else 1 / (RATE_HZ * SPEED)
+            if index == silence_at:
+                self._keep_silent()
+                due += OUTAGE_S
+            due += 1 / (RATE_HZ * SPEED)
             time.sleep(max(0, due - time.monotonic()))
             rates = None if block.angular_velocity is None else block.angular_velocity[index]
             self._imu.publish(imu_message(stamp_ns, block.acceleration[index], rates))
@@ -86,7 +93,10 @@ class _Run:
                 frame = self._frames[self.random.integers(len(self._frames))]
                 self._camera.publish(image_message(replace(frame, stamp_ns=stamp_ns), "camera"))
             if with_kill and index == kill_at:
-                self._kill_and_restart(PIPELINE[self.random.integers(len(PIPELINE))])
+                self._processes[victim].stop(signal.SIGKILL)
+                killed_at = time.monotonic()
+            if with_kill and index == kill_at + dead_for:
+                self._restart(victim, killed_at)
 
     def memory_mb(self) -> dict[str, float]:
         return {
@@ -98,7 +108,14 @@ class _Run:
         velocities, felt_at = self._base.velocities, [-np.inf, *self._states.times]
         pairs = zip(velocities.times[:], velocities[:], strict=False)
         moved_at = [moment for moment, velocity in pairs if velocity != STILL]
-        blind_for_s = [moment - felt_at[bisect(felt_at, moment) - 1] for moment in moved_at]
+        # The probe may find a restarted node later than the robot does, so its not hearing a
+        # state proves nothing outside an outage.
+        blind_for_s = [
+            moment - max(start, felt_at[bisect(felt_at, moment) - 1])
+            for moment in moved_at
+            for start, end in self._outages
+            if start < moment < end
+        ]
         detected_ns = [read_time(event.header.stamp) for event in self._events[:]]
         return Outcome(
             kills=self._kills,
@@ -118,7 +135,13 @@ class _Run:
     def _start(self, node: NodeEntry) -> Any:
         return self._graph.start(node.package, node.executable, self._settings)
 
-    def _kill_and_restart(self, node: NodeEntry) -> None:
-        self._processes[node].stop(signal.SIGKILL)
+    def _keep_silent(self) -> None:
+        since = time.monotonic()
+        time.sleep(OUTAGE_S)
+        self._outages.append((since, time.monotonic()))
+
+    def _restart(self, node: NodeEntry, killed_at: float) -> None:
+        if node.name in SENSES:
+            self._outages.append((killed_at, time.monotonic()))
         self._processes[node] = self._start(node)
         self._kills += 1

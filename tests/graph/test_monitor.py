@@ -66,7 +66,8 @@ def test_live_a_bad_folder_and_a_taken_port_are_reported_and_stop_nothing(graph,
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         monitor = start_monitor(graph, log_folder=tmp_path / "out", page_port=port)
-        behavior = graph.publisher(topics.BEHAVIOR)
+        wait_for(lambda: "The caregiver's page" in monitor.output)
+    behavior = graph.publisher(topics.BEHAVIOR)
     other_toy = DiagnosticStatus(level=b"\2", name="/b/imu", message="Not ours.", hardware_id="/b")
     graph.publisher(topics.DIAGNOSTICS, 2).publish(DiagnosticArray(status=[other_toy]))
 
