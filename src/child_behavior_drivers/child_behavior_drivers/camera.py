@@ -15,6 +15,7 @@ POLL_S = 0.01
 
 class CameraNode(SuiteNode):
     NAME = "camera_driver"
+    CARRIES_PICTURES = True
 
     def __init__(self) -> None:
         super().__init__()

@@ -34,6 +34,7 @@ DRAINED_S = 1.5
 
 class PlayerNode(SuiteNode):
     NAME = "player"
+    CARRIES_PICTURES = True
 
     def __init__(self) -> None:
         super().__init__()

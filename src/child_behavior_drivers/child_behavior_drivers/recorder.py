@@ -26,6 +26,7 @@ PICTURE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
 
 class RecorderNode(SuiteNode):
     NAME = "recorder"
+    CARRIES_PICTURES = True
 
     def __init__(self) -> None:
         super().__init__()

@@ -26,6 +26,7 @@ class SuiteNode(Node):  # type: ignore[misc]
     """A subclass sets `NAME`, and overrides `findings`, `figures` and `close` as it needs."""
 
     NAME: ClassVar[str]
+    CARRIES_PICTURES = False  # if so, its process may use shared memory
 
     def __init__(self) -> None:
         # Declaring the overrides is the one public way to see a misspelt key.

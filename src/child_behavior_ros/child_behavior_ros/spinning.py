@@ -1,5 +1,6 @@
 """One single-threaded executor for each thread, so that slow frames never delay the IMU."""
 
+import os
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from queue import Empty, SimpleQueue
@@ -12,6 +13,7 @@ from child_behavior.errors import InputError
 from child_behavior_ros.executor import LeanExecutor
 from child_behavior_ros.node import Finished, SuiteNode
 from child_behavior_ros.parameters import drop_foreign_settings
+from child_behavior_ros.transport import without_shared_memory
 
 Endings = SimpleQueue[BaseException | None]
 SIGNAL_POLL_S = 0.2
@@ -20,6 +22,8 @@ SIGNAL_POLL_S = 0.2
 def spin(
     threads: Sequence[Sequence[type[SuiteNode]]], arguments: Sequence[str] | None, endings: Endings
 ) -> None:
+    if not any(node.CARRIES_PICTURES for thread in threads for node in thread):
+        os.environ.update(without_shared_memory(os.environ))
     try:
         rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     except Exception as error:  # rclpy's errors for bad arguments have no public names

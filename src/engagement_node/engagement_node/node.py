@@ -23,6 +23,7 @@ QUIET_S = 1.0
 
 class EngagementNode(SuiteNode):
     NAME = "engagement_node"
+    CARRIES_PICTURES = True
 
     def __init__(self) -> None:
         super().__init__()

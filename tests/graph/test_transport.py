@@ -1,0 +1,33 @@
+"""Shared memory is only for the processes that carry pictures."""
+
+import psutil
+import pytest
+
+from child_behavior_ros.transport import PROFILE, TRANSPORTS, without_shared_memory
+from support.sensors import Statuses
+
+
+def test_the_motion_chain_maps_no_shared_memory_and_vision_does(graph):
+    names = ("imu_feature_node", "behavior_classifier_node", "robot_response_node")
+    statuses = Statuses(graph)
+    processes = {name: graph.start(name) for name in (*names, "engagement_node")}
+    statuses.wait_for(*processes)
+    sharing = {
+        name
+        for name, process in processes.items()
+        if any("fastrtps_port" in part.path for part in psutil.Process(process.pid).memory_maps())
+    }
+    assert sharing == {"engagement_node"}
+
+
+@pytest.mark.parametrize(
+    ("environment", "changes"),
+    [
+        ({}, {TRANSPORTS: "UDPv4"}),
+        ({TRANSPORTS: "DEFAULT?non_blocking=true"}, {TRANSPORTS: "UDPv4?non_blocking=true"}),
+        ({TRANSPORTS: "LARGE_DATA"}, {}),
+        ({PROFILE: "/their/own/loopback.xml"}, {}),
+    ],
+)
+def test_an_open_network_uses_udp_unless_the_user_chose(environment, changes):
+    assert without_shared_memory(environment) == changes
