@@ -57,12 +57,9 @@ class FeatureExtractor:
         stamps, rates = block.stamps_ns.tolist(), block.angular_velocity
         spins = repeat(_NO_SPIN) if rates is None else rates.tolist()
         self._samples += len(stamps)
-        add = self._add
         for stamp_ns, force, spin in zip(stamps, block.acceleration.tolist(), spins, strict=False):
-            add(stamp_ns, force, spin)
-        if self._windows.waiting:
-            self._ready += self._windows.take()
-        ready, self._ready = self._ready, []
+            self._add(stamp_ns, force, spin)
+        ready, self._ready = self._ready + self._windows.take(), []
         return ready
 
     def findings(self) -> list[Finding]:

@@ -14,6 +14,7 @@ _GLANCE = 9  # cells
 _STEADY = 45  # longer than a flight, in which a sensor without gravity reads 1 g
 _LOST_AFTER, _NEVER_FOUND_AFTER = 75, 45
 _PLAUSIBLE_G = (0.45, 8.0)
+_LIGHT_G, _HEAVY_G = 0.8, 1.25  # at rest, a sensor with the right scale reads between these
 _STUCK_G = 1e-9
 
 
@@ -79,10 +80,10 @@ class RestCheck:
 
     def add(self, cell: Cell) -> Finding | None:
         level = cell.resultant
-        if 0.8 < level < 1.25 and cell.jump > _STUCK_G:  # nearly always, so it comes first
+        if _LIGHT_G < level < _HEAVY_G and cell.jump > _STUCK_G:  # nearly always, so it comes first
             self._steady_cells = self._frozen_cells = 0
             return None
-        is_off = _PLAUSIBLE_G[0] < level < 0.8 or 1.25 < level < _PLAUSIBLE_G[1]
+        is_off = _PLAUSIBLE_G[0] < level < _LIGHT_G or _HEAVY_G < level < _PLAUSIBLE_G[1]
         is_steady = cell.jump < 0.1 * level and cell.spin < 1
         self._steady_cells = self._steady_cells + 1 if is_off and is_steady else 0
         self._frozen_cells = 0 if cell.jump > _STUCK_G else self._frozen_cells + 1
