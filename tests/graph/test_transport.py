@@ -1,9 +1,12 @@
 """Shared memory is only for the processes that carry pictures."""
 
+from xml.etree import ElementTree
+
 import psutil
 import pytest
 
 from child_behavior_ros.transport import PROFILE, TRANSPORTS, without_shared_memory
+from support.graph import ROOT
 from support.sensors import Statuses
 
 
@@ -31,3 +34,19 @@ def test_the_motion_chain_maps_no_shared_memory_and_vision_does(graph):
 )
 def test_an_open_network_uses_udp_unless_the_user_chose(environment, changes):
     assert without_shared_memory(environment) == changes
+
+
+def test_the_udp_profile_is_the_loopback_profile_without_shared_memory():
+    """Fast DDS profiles cannot include each other, so one is a copy."""
+    whole, udp = (
+        ElementTree.parse(ROOT / "config" / name).getroot()
+        for name in ("loopback.xml", "loopback_udp.xml")
+    )
+    descriptors, used = whole.find("{*}transport_descriptors"), whole.find(".//{*}userTransports")
+    descriptors.remove(descriptors.find("*[{*}type='SHM']"))
+    used.remove(used.find("*[.='memory']"))
+
+    def content(profile):
+        return [(part.tag, part.attrib, (part.text or "").strip()) for part in profile.iter()]
+
+    assert content(udp) == content(whole)
