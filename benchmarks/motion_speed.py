@@ -23,17 +23,16 @@ _SECONDS = 22
 _ROUNDS = 15
 
 
-def measure() -> tuple[float, float, float]:
-    """CPU seconds a window: ours twice, and the baseline's.
+def measure() -> tuple[float, float]:
+    """CPU seconds a window: ours, and the baseline's.
 
-    Ours takes in the window's ten new samples: as an array, as the baseline has them, and then one
-    by one, as the node does at 100 Hz.
+    Ours includes taking in the window's ten new samples one by one, as the node does at 100 Hz.
     """
     play = scripted_play(_ACTS, _SECONDS)
-    contenders = (_ours(play, 10), _ours(play, 1), _baseline(play))
+    contenders = (_ours(play), _baseline(play))
     rounds = [[_seconds_each(run) for run in contenders] for _ in range(_ROUNDS)]
-    together, singly, baseline = map(median, zip(*rounds, strict=True))
-    return together, singly, baseline
+    ours, baseline = map(median, zip(*rounds, strict=True))
+    return ours, baseline
 
 
 def _seconds_each(run: Callable[[], int]) -> float:
@@ -42,10 +41,10 @@ def _seconds_each(run: Callable[[], int]) -> float:
     return (time.process_time() - started) / windows
 
 
-def _ours(play: ImuBlock, block: int) -> Callable[[], int]:
+def _ours(play: ImuBlock) -> Callable[[], int]:
     settings = MotionSettings()
     extractor, classifier = FeatureExtractor(settings), BehaviorClassifier(settings)
-    samples = [take(play, slice(row, row + block)) for row in range(0, len(play.stamps_ns), block)]
+    samples = [take(play, slice(row, row + 1)) for row in range(len(play.stamps_ns))]
 
     def run() -> int:
         windows = (window for sample in samples for window in extractor.push(sample))

@@ -48,9 +48,8 @@ def _none(work: str, count: int, among: str) -> Row:
 
 
 def window(_: Inputs) -> Iterator[Row]:
-    together, singly, baseline = (1e3 * seconds for seconds in motion_speed.measure())
-    yield _faster("One live window, against SciPy and scikit-learn", together, baseline, "ms", 4)
-    yield _faster("The same, with its samples fed one by one", singly, baseline, "ms", 4)
+    ours, baseline = (1e3 * seconds for seconds in motion_speed.measure())
+    yield _faster("One live window, against SciPy and scikit-learn", ours, baseline, "ms", 4)
 
 
 def frame(inputs: Inputs) -> Iterator[Row]:
